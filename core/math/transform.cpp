@@ -55,7 +55,7 @@ Matrix Matrix::rotation(const Vec3d& axis, double degrees) {
 }
 
 Matrix Matrix::look_at(const Vec3d& origin, const Vec3d& target, const Vec3d& up) {
-    const Vec3d forward = normalize({target[0] - origin[0], target[1] - origin[1], target[2] - origin[2]});
+    const Vec3d forward = normalize(Vec3d{target[0] - origin[0], target[1] - origin[1], target[2] - origin[2]});
     const Vec3d left = normalize(cross(up, forward));
     return from_columns(left, cross(forward, left), forward, origin);
 }
