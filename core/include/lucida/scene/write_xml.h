@@ -1,0 +1,22 @@
+/// Writes resolved objects as XML of version 3, which resolves to the same objects again.
+#pragma once
+
+#include <lucida/scene/node.h>
+
+namespace lucida {
+
+/// An object that several use is written once and then referred to, by a made-up id if it has none.
+/// File names are written as they stand.
+std::string to_xml(const ResolvedScene& scene);
+/// With all that it refers to inside it.
+std::string to_xml(const Node& node);
+std::string to_xml(const Property& property);
+
+/// The shortest text that reads back as the same single-precision number, or as the same double where that matters.
+std::string number_text(double number);
+/// What stands in the `value` attribute of a boolean, number, string, vector, colour or matrix, unescaped.
+std::string value_text(const Value& value);
+/// Text for an attribute in either kind of quotes, in which `$` stays a dollar sign.
+std::string escaped(std::string_view text);
+
+}  // namespace lucida

@@ -1,0 +1,45 @@
+/// The textual half of resolving: `<default>`, `$name`, `<include>` and `<path>`.
+#pragma once
+
+#include <lucida/scene/resolve.h>
+
+#include <functional>
+#include <set>
+
+namespace lucida {
+
+class Expander {
+public:
+    using Sink = std::function<void(Element&&)>;
+
+    Expander(Document& document, const Definitions& definitions);
+
+    /// Hands over the elements directly inside `<scene>` one at a time, so that a large file is never all parsed.
+    void run(const Sink& sink);
+    const std::vector<std::filesystem::path>& search_path() const { return m_search_path; }
+
+private:
+    struct Parameter {
+        std::string value;
+        bool used = false;
+    };
+
+    void expand_file(std::size_t file, bool old_format, const Sink& sink);
+    void expand(Element&& element, bool old_format, const Sink& sink);
+    void include(const Element& element, const Sink& sink);
+    void substitute(std::string& text, const Origin& origin);
+    void charge(std::size_t bytes, const Origin& origin);
+    std::vector<std::string_view> parameter_names(bool only_used) const;
+
+    Document& m_document;
+    const Definitions& m_definitions;
+    std::map<std::string, Parameter, std::less<>> m_parameters;
+    std::vector<std::filesystem::path> m_search_path;
+    std::vector<std::filesystem::path> m_open_files;
+    std::set<std::filesystem::path> m_seen_files;
+    std::size_t m_includes = 0;
+    std::size_t m_expansion = 0;
+    std::size_t m_depth = 0;
+};
+
+}  // namespace lucida
