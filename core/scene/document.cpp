@@ -103,32 +103,56 @@ Element Document::read_start_tag(ElementId element) const {
     return parse(tag, {&where, 1}, file);
 }
 
-Splice Document::apply(const Splice& splice) {
-    SourceFile& file = m_files.at(splice.file);
-    Splice undo{splice.file, splice.offset, splice.text.size(), file.text.substr(splice.offset, splice.length)};
-    const std::size_t old_end = splice.offset + undo.text.size();
-    const std::size_t new_end = splice.offset + splice.text.size();
-    const std::vector<Extent> before = std::move(file.elements);
-    file.text.replace(splice.offset, splice.length, splice.text);
+Change Document::apply(const Change& change) {
+    Change undo;
+    for (auto first = change.begin(); first != change.end();) {
+        const auto last = std::find_if(first, change.end(), [&](const Splice& s) { return s.file != first->file; });
+        apply({first, last}, undo);
+        first = last;
+    }
+    return undo;
+}
+
+void Document::apply(std::span<const Splice> splices, Change& undo) {
+    SourceFile& file = m_files.at(splices[0].file);
+    std::string text;
+    text.reserve(file.text.size() + splices[0].text.size());
+    // The old elements that stay, at their new offsets.
+    std::vector<std::pair<std::size_t, ElementId>> kept;
+    kept.reserve(file.elements.size());
+    auto old = file.elements.begin();
+    std::size_t copied = 0;
+    const auto keep_until = [&](std::size_t offset) {
+        for (; old != file.elements.end() && old->begin < offset; ++old) {
+            kept.emplace_back(old->begin - copied + text.size(), old->id);
+        }
+        text.append(file.text, copied, offset - copied);
+    };
+    const std::size_t first_undo = undo.size();
+    for (const Splice& splice : splices) {
+        keep_until(splice.offset);
+        undo.push_back({splice.file, text.size(), splice.text.size(), file.text.substr(splice.offset, splice.length)});
+        copied = splice.offset + undo.back().text.size();
+        for (; old != file.elements.end() && old->begin < copied; ++old) undo.back().ids.push_back(old->id);
+        text += splice.text;
+    }
+    keep_until(file.text.size());
+    file.text = std::move(text);
     outline(file);
 
-    auto old = before.begin();
-    auto given = splice.ids.begin();
+    auto known = kept.begin();
     for (Extent& element : file.elements) {
-        if (element.begin >= splice.offset && element.begin < new_end) {
-            if (given != splice.ids.end()) element.id = *given++;
-            continue;
+        while (known != kept.end() && known->first < element.begin) ++known;
+        if (known != kept.end() && known->first == element.begin) element.id = known->second;
+    }
+    for (std::size_t i = 0; i < splices.size(); ++i) {
+        const Splice& place = undo[first_undo + i];
+        auto element = std::ranges::lower_bound(file.elements, place.offset, {}, &Extent::begin);
+        for (const ElementId id : splices[i].ids) {
+            if (element != file.elements.end() && element->begin < place.offset + place.length) (element++)->id = id;
         }
-        const std::size_t was_at = element.begin < splice.offset ? element.begin : element.begin - new_end + old_end;
-        while (old != before.end() && old->begin < was_at) ++old;
-        if (old != before.end() && old->begin == was_at) element.id = old->id;
     }
-    for (old = std::ranges::lower_bound(before, splice.offset, {}, &Extent::begin);
-         old != before.end() && old->begin < old_end; ++old) {
-        undo.ids.push_back(old->id);
-    }
-    index(splice.file);
-    return undo;
+    index(splices[0].file);
 }
 
 void Document::add_file(std::string text, std::filesystem::path path) {

@@ -35,8 +35,8 @@ std::filesystem::path identity(const std::filesystem::path& file) {
 
 }  // namespace
 
-Expander::Expander(Document& document, const Definitions& definitions)
-    : m_document(document), m_definitions(definitions) {
+Expander::Expander(Document& document, const Definitions& definitions, Shortcut shortcut)
+    : m_document(document), m_definitions(definitions), m_shortcut(std::move(shortcut)) {
     for (const auto& [name, value] : definitions) m_parameters[name] = {value};
     const std::filesystem::path& file = *document.files()[0].path;
     m_search_path.push_back(file.parent_path());
@@ -58,13 +58,29 @@ void Expander::expand_file(std::size_t file, bool old_format, const Sink& sink) 
     Element root = m_document.read_start_tag(id);
     old_format = take_version(root, old_format);
     if (root.tag == "scene") {
-        for (const ElementId child : m_document.children(id)) expand(m_document.read(child), old_format, sink);
+        const bool at_top = m_depth + 1 == m_open_files.size();
+        for (const ElementId child : m_document.children(id)) {
+            if (at_top && m_shortcut && m_shortcut(child, fingerprint(child, old_format))) continue;
+            expand(m_document.read(child), old_format, sink);
+        }
     } else if (m_open_files.size() > 1) {
         root.children = m_document.read(id).children;
         expand(std::move(root), old_format, sink);
     } else {
         throw SceneError(root.origin, fmt::format("a scene file starts with <scene>, not <{}>", root.tag));
     }
+}
+
+std::optional<std::size_t> Expander::fingerprint(ElementId element, bool old_format) const {
+    const SourceFile& file = m_document.files()[m_document.file_of(element)];
+    const Extent& extent = m_document.extent(element);
+    for (const Extent& part : std::span(&extent, extent.descendants + 1)) {
+        const std::string_view tag = std::string_view(file.text).substr(part.begin + 1);
+        if (tag.starts_with("include") || tag.starts_with("default") || tag.starts_with("path")) return std::nullopt;
+    }
+    const std::string_view text = std::string_view(file.text).substr(extent.begin, extent.end - extent.begin);
+    const std::size_t parameters = text.find('$') != std::string_view::npos ? m_parameters_hash : 0;
+    return std::hash<std::string_view>{}(text) + parameters + (old_format ? 1 : 0);
 }
 
 void Expander::expand(Element&& element, bool old_format, const Sink& sink) {
@@ -78,7 +94,9 @@ void Expander::expand(Element&& element, bool old_format, const Sink& sink) {
     if (tag == "default" || tag == "path" || tag == "include") allow_no_children(element);
     if (tag == "default") {
         allow_attributes(element, {"name", "value"});
-        m_parameters.try_emplace(required(element, "name"), Parameter{required(element, "value")});
+        const auto entry =
+            m_parameters.try_emplace(required(element, "name"), Parameter{required(element, "value")}).first;
+        m_parameters_hash = m_parameters_hash * 31 + std::hash<std::string>{}(entry->first + '=' + entry->second.value);
     } else if (tag == "path") {
         allow_attributes(element, {"value"});
         const std::filesystem::path folder = find_text_file(required(element, "value"), element.origin, m_search_path);

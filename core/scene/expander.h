@@ -12,7 +12,11 @@ class Expander {
 public:
     using Sink = std::function<void(Element&&)>;
 
-    Expander(Document& document, const Definitions& definitions);
+    /// Offered each child of a `<scene>` before it is parsed, with a hash of all that its expansion depends on, or
+    /// none if it does more than stand for itself. True if the child needs no reading.
+    using Shortcut = std::function<bool(ElementId, std::optional<std::size_t> fingerprint)>;
+
+    Expander(Document& document, const Definitions& definitions, Shortcut shortcut);
 
     /// Hands over the elements directly inside `<scene>` one at a time, so that a large file is never all parsed.
     void run(const Sink& sink);
@@ -25,6 +29,7 @@ private:
     };
 
     void expand_file(std::size_t file, bool old_format, const Sink& sink);
+    std::optional<std::size_t> fingerprint(ElementId element, bool old_format) const;
     void expand(Element&& element, bool old_format, const Sink& sink);
     void include(const Element& element, const Sink& sink);
     void substitute(std::string& text, const Origin& origin);
@@ -33,10 +38,12 @@ private:
 
     Document& m_document;
     const Definitions& m_definitions;
+    Shortcut m_shortcut;
     std::map<std::string, Parameter, std::less<>> m_parameters;
     std::vector<std::filesystem::path> m_search_path;
     std::vector<std::filesystem::path> m_open_files;
     std::set<std::filesystem::path> m_seen_files;
+    std::size_t m_parameters_hash = 0;
     std::size_t m_includes = 0;
     std::size_t m_expansion = 0;
     std::size_t m_depth = 0;

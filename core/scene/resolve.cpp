@@ -13,7 +13,27 @@
 #include <unordered_map>
 
 namespace lucida {
+
+struct LiveResolver::Memory {
+    struct Link {
+        std::string id;
+        NodePtr node;
+        std::size_t height = 0;
+    };
+    struct Object {
+        std::size_t fingerprint = 0;
+        NodePtr node{};
+        std::size_t height = 0;
+        std::vector<Link> declares{};
+        std::vector<Link> refers_to{};
+    };
+    /// By the id of a child of `<scene>`.
+    std::unordered_map<ElementId, Object> objects;
+};
+
 namespace {
+
+using Memory = LiveResolver::Memory;
 
 std::optional<Kind> kind_of(std::string_view tag) {
     const auto kind = static_cast<Kind>(std::ranges::find(kind_tags, tag) - kind_tags.begin());
@@ -46,7 +66,11 @@ void refuse_repeated_names(const Node& node) {
 /// Builds each object as it is read. Only one that refers to a later id waits, as an Element, for the end.
 class Resolver {
 public:
-    Resolver(Document& document, const Definitions& definitions) : m_expander(document, definitions) {
+    Resolver(Document& document, const Definitions& definitions, Memory* memory)
+        : m_expander(document, definitions,
+                     memory != nullptr ? Expander::Shortcut(std::bind_front(&Resolver::recall, this)) : nullptr),
+          m_memory(memory) {
+        if (memory != nullptr) m_named.reserve(memory->objects.size());
         m_scene.file = *document.files()[0].path;
     }
 
@@ -80,16 +104,72 @@ private:
         m_scene.objects.emplace_back();
         if (is_ready(element)) {
             declare(element);
-            place(element, slot);
+            const std::size_t height = place(element, slot);
+            if (m_fingerprint) remember(element, *m_fingerprint, height);
         } else {
             declare(m_waiting.emplace_back(std::move(element), slot).first);
         }
     }
 
-    void place(const Element& element, std::size_t slot) {
+    /// Returns the height of what it built.
+    std::size_t place(const Element& element, std::size_t slot) {
         const Built built = build(element, 0);
         const auto* node = std::get_if<NodePtr>(&built.value);
         if (node != nullptr && element.tag != "alias") m_scene.objects[slot] = *node;
+        return built.height;
+    }
+
+    void remember(const Element& element, std::size_t fingerprint, std::size_t height) {
+        Memory::Object object{fingerprint, m_scene.objects.back(), height};
+        if (kind_of(element.tag) && collect_links(element, object))
+            m_memory->objects[element.origin.element] = std::move(object);
+    }
+
+    /// False for what is not worth remembering: aliases, and ids of values.
+    bool collect_links(const Element& element, Memory::Object& object) const {
+        if (element.tag == "alias") return false;
+        if (const std::string* id = element.tag == "ref" ? element.find("id") : declared_id(element)) {
+            const std::optional<Built>& built = m_named.at(*id).built;
+            if (!built || !std::holds_alternative<NodePtr>(built->value)) return false;
+            (element.tag == "ref" ? object.refers_to : object.declares)
+                .push_back({*id, std::get<NodePtr>(built->value), built->height});
+        }
+        return std::ranges::all_of(element.children,
+                                   [&](const Element& child) { return collect_links(child, object); });
+    }
+
+    bool recall(ElementId element, std::optional<std::size_t> fingerprint) {
+        m_fingerprint = fingerprint;
+        const auto found = m_memory->objects.find(element);
+        if (found == m_memory->objects.end() || found->second.fingerprint != fingerprint) return false;
+        Memory::Object& object = found->second;
+        if (!std::ranges::all_of(object.refers_to, [&](Memory::Link& link) { return relink(object, link); }))
+            return false;
+        for (const Memory::Link& link : object.declares) {
+            declare(link.id, Named{nullptr, link.node->origin, Built{link.node, link.height}});
+        }
+        m_scene.objects.push_back(object.node);
+        return true;
+    }
+
+    /// Points a shape at the edited form of its material without reading it again, since thousands may share one.
+    bool relink(Memory::Object& object, Memory::Link& link) const {
+        const auto found = m_named.find(link.id);
+        if (found == m_named.end()) return false;
+        const std::optional<Built>& built = found->second.built;
+        const NodePtr* now = built ? std::get_if<NodePtr>(&built->value) : nullptr;
+        if (now == nullptr || *now == link.node) return now != nullptr;
+        if (object.node->kind != Kind::primitive || object.refers_to.size() != 1 || built->height != link.height)
+            return false;
+        auto shape = std::make_shared<Node>(*object.node);
+        const auto user = std::ranges::find_if(shape->properties, [&](const Property& property) {
+            return std::holds_alternative<NodePtr>(property.value) && std::get<NodePtr>(property.value) == link.node;
+        });
+        if (user == shape->properties.end()) return false;
+        user->value = link.node = *now;
+        if (!shape->id.empty()) object.declares.front().node = shape;
+        object.node = std::move(shape);
+        return true;
     }
 
     static bool refers(const Element& element) { return element.tag == "ref" || element.tag == "alias"; }
@@ -108,15 +188,16 @@ private:
     }
 
     void declare(const Element& element) {
-        if (const std::string* id = declared_id(element)) {
-            const auto [entry, fresh] = m_named.try_emplace(*id, Named{&element, element.origin});
-            if (!fresh) {
-                const Origin& first = entry->second.origin;
-                throw SceneError(element.origin, fmt::format("the id {} is already used at {}:{}", in_quotes(*id),
-                                                             first.file->filename().string(), first.line));
-            }
-        }
+        if (const std::string* id = declared_id(element)) declare(*id, Named{&element, element.origin});
         for (const Element& child : element.children) declare(child);
+    }
+
+    void declare(const std::string& id, const Named& named) {
+        const auto [entry, fresh] = m_named.try_emplace(id, named);
+        if (fresh) return;
+        const Origin& first = entry->second.origin;
+        throw SceneError(named.origin, fmt::format("the id {} is already used at {}:{}", in_quotes(id),
+                                                   first.file->filename().string(), first.line));
     }
 
     Built build(const Element& element, std::size_t depth) {
@@ -197,6 +278,8 @@ private:
     }
 
     Expander m_expander;
+    Memory* m_memory;
+    std::optional<std::size_t> m_fingerprint;  ///< Of the child of `<scene>` that is being read.
     Upgrader m_upgrader;
     ResolvedScene m_scene;
     std::unordered_map<std::string, Named> m_named;
@@ -206,7 +289,16 @@ private:
 }  // namespace
 
 ResolvedScene resolve(Document& document, const Definitions& definitions) {
-    return Resolver(document, definitions).run();
+    return Resolver(document, definitions, nullptr).run();
+}
+
+ResolvedScene LiveResolver::resolve(Document& document) {
+    if (!m_memory) m_memory = std::make_shared<Memory>();
+    ResolvedScene scene = Resolver(document, {}, m_memory.get()).run();
+    if (m_memory->objects.size() > scene.objects.size()) {
+        std::erase_if(m_memory->objects, [&](const auto& entry) { return !document.contains(entry.first); });
+    }
+    return scene;
 }
 
 }  // namespace lucida

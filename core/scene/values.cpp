@@ -98,15 +98,16 @@ Matrix read_look_at(const Element& step) {
     if (origin == target) throw SceneError(step.origin, "origin and target are the same point");
     const Vec3d view{target[0] - origin[0], target[1] - origin[1], target[2] - origin[2]};
     const double distance = std::hypot(view[0], view[1], view[2]);
-    const auto along_view = [&](const Vec3d& v) {
-        const double cosine = (v[0] * view[0] + v[1] * view[1] + v[2] * view[2]) / distance;
-        return !(std::abs(cosine) < (1 - 1e-14) * std::hypot(v[0], v[1], v[2]));
-    };
+    const Vec3d ahead{view[0] / distance, view[1] / distance, view[2] / distance};
     const std::string* written = step.find("up");
-    if (written == nullptr)
-        return Matrix::look_at(origin, target, along_view({0, 1, 0}) ? Vec3d{0, 0, 1} : Vec3d{0, 1, 0});
+    if (written == nullptr) {
+        // Any will do, and this is the one that Mitsuba takes.
+        const Vec3 any = Frame::about(Matrix::translation(ahead).affine().origin).x;
+        return Matrix::look_at(origin, target, {any.x, any.y, any.z});
+    }
     const Vec3d up = read_triple(*written, step.origin);
-    if (along_view(up)) {
+    const double along = up[0] * ahead[0] + up[1] * ahead[1] + up[2] * ahead[2];
+    if (!(std::abs(along) < (1 - 1e-14) * std::hypot(up[0], up[1], up[2]))) {
         throw SceneError(step.origin, "up " + in_quotes(*written) + " must point away from the line of sight");
     }
     return Matrix::look_at(origin, target, up);

@@ -1,5 +1,7 @@
 #include <lucida/scene/write_xml.h>
 
+#include <lucida/scene/spelling.h>
+
 #include <fmt/core.h>
 
 #include <unordered_map>
@@ -19,6 +21,8 @@ std::string attribute(std::string_view name, std::string_view value) {
 
 class Writer {
 public:
+    explicit Writer(XmlStyle style = {}) : m_style(std::move(style)) {}
+
     /// Finds the objects that are used more than once, and the ids that are taken.
     void survey(const Node& node) {
         if (m_uses[&node]++ > 0) return;
@@ -34,19 +38,28 @@ public:
         if (const auto known = m_written.find(&node); known != m_written.end()) {
             return line(depth, "<ref" + attribute("name", name) + attribute("id", known->second) + "/>");
         }
+        if (&node != subject && m_style.known && m_style.known(node)) {
+            return line(depth, "<ref" + attribute("name", name) + attribute("id", node.id) + "/>");
+        }
         const std::string id = choose_id(node);
         if (!id.empty()) m_written[&node] = id;
         const std::string start =
             fmt::format("<{} type=\"{}\"{}{}{}", tag_of(node.kind), escaped(node.type), attribute("name", name),
                         attribute("id", id), node.hidden ? " hidden=\"true\"" : "");
-        if (node.properties.empty()) return line(depth, start + "/>");
+        // Without this, the upgrade would give it the old default, copper.
+        const bool plain_mirror = m_style.old_format && node.kind == Kind::material &&
+                                  node.type.ends_with("conductor") && node.find("material") == nullptr &&
+                                  node.find("eta") == nullptr && node.find("k") == nullptr;
+        if (node.properties.empty() && !plain_mirror) return line(depth, start + "/>");
         line(depth, start + '>');
+        if (plain_mirror) write({"material", std::string("none")}, node.kind, depth + 1);
         for (const Property& property : node.properties) write(property, node.kind, depth + 1);
         line(depth, fmt::format("</{}>", tag_of(node.kind)));
     }
 
     void write(const Property& property, Kind owner, int depth) {
-        const std::string name = attribute("name", property.name);
+        const std::string spelling = m_style.old_format ? old_spelling(property.name) : property.name;
+        const std::string name = attribute("name", spelling);
         const auto plain = [&](std::string_view tag, const Value& value) {
             line(depth, fmt::format("<{}{} value=\"{}\"/>", tag, name, escaped(value_text(value))));
         };
@@ -65,7 +78,7 @@ public:
                                write(key.pose, attribute("time", number_text(key.time)), depth + 1);
                            line(depth, "</animation>");
                        },
-                       [&](const NodePtr& child) { write(*child, property.name, depth); }},
+                       [&](const NodePtr& child) { write(*child, spelling, depth); }},
             property.value);
     }
 
@@ -74,6 +87,7 @@ public:
     }
 
     std::string text;
+    const Node* subject = nullptr;  ///< Written in full even if the file knows it.
 
 private:
     static bool is_direction(std::string_view name) { return name.ends_with("direction") || name == "normal"; }
@@ -92,6 +106,7 @@ private:
         }
     }
 
+    XmlStyle m_style;
     std::unordered_map<const Node*, int> m_uses;
     std::unordered_map<const Node*, std::string> m_written;
     std::unordered_set<std::string> m_taken;
@@ -110,15 +125,16 @@ std::string to_xml(const ResolvedScene& scene) {
     return std::move(writer.text);
 }
 
-std::string to_xml(const Node& node) {
-    Writer writer;
+std::string to_xml(const Node& node, const XmlStyle& style) {
+    Writer writer(style);
+    writer.subject = &node;
     writer.survey(node);
     writer.write(node, "", 0);
     return std::move(writer.text);
 }
 
-std::string to_xml(const Property& property) {
-    Writer writer;
+std::string to_xml(const Property& property, const XmlStyle& style) {
+    Writer writer(style);
     writer.survey(property);
     writer.write(property, Kind::material, 0);
     return std::move(writer.text);

@@ -56,6 +56,9 @@ struct Splice {
     std::vector<ElementId> ids{};
 };
 
+/// Splices that do not overlap, ordered by file and offset, all measured in the text as it is before any of them.
+using Change = std::vector<Splice>;
+
 /// Text that is not well formed is held all the same, so that it can be mended; `resolve` reports it.
 class Document {
 public:
@@ -80,8 +83,9 @@ public:
     /// Without its children.
     Element read_start_tag(ElementId element) const;
 
-    /// Returns the splice that undoes it. An element keeps its id as long as its opening `<` stays.
-    Splice apply(const Splice& splice);
+    /// Takes one pass over each file that it touches, and returns the change that undoes it.
+    /// An element keeps its id as long as its opening `<` stays.
+    Change apply(const Change& change);
 
 private:
     struct Place {
@@ -91,6 +95,7 @@ private:
 
     Document() = default;
     void add_file(std::string text, std::filesystem::path path);
+    void apply(std::span<const Splice> splices, Change& undo);
     /// Gives new ids to the elements without one, and records where each is.
     void index(std::size_t file);
 

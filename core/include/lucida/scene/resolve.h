@@ -14,4 +14,17 @@ using Definitions = std::map<std::string, std::string>;
 /// Reads included files into the document as it meets them. Throws SceneError, also for an unused definition.
 ResolvedScene resolve(Document& document, const Definitions& definitions = {});
 
+/// Resolves one Document again and again while it is edited, in time that follows the edit more than the file.
+/// An object whose text and references are unchanged keeps its Node, and with it the lines of its origins: look up
+/// `Origin::element` for today's. Approximations are reported only for the objects that were read anew.
+class LiveResolver {
+public:
+    ResolvedScene resolve(Document& document);
+
+    struct Memory;
+
+private:
+    std::shared_ptr<Memory> m_memory;
+};
+
 }  // namespace lucida

@@ -3,14 +3,23 @@
 
 #include <lucida/scene/node.h>
 
+#include <functional>
+
 namespace lucida {
 
 /// An object that several use is written once and then referred to, by a made-up id if it has none.
 /// File names are written as they stand.
 std::string to_xml(const ResolvedScene& scene);
+
+struct XmlStyle {
+    /// For a file older than version 2.0.
+    bool old_format = false;
+    /// Nested objects whose ids the file already has, which become a `<ref>`.
+    std::function<bool(const Node&)> known{};
+};
 /// With all that it refers to inside it.
-std::string to_xml(const Node& node);
-std::string to_xml(const Property& property);
+std::string to_xml(const Node& node, const XmlStyle& style = {});
+std::string to_xml(const Property& property, const XmlStyle& style = {});
 
 /// The shortest text that reads back as the same single-precision number, or as the same double where that matters.
 std::string number_text(double number);

@@ -1,0 +1,1 @@
+lucida_add_test(document_test.cpp)
