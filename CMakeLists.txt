@@ -30,6 +30,13 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 
 include(cmake/LucidaPlugin.cmake)
 add_subdirectory(core)
+add_subdirectory(plugins)
+if(EXISTS ${PROJECT_SOURCE_DIR}/cli/CMakeLists.txt)
+    add_subdirectory(cli)
+endif()
+if(LUCIDA_EDITOR AND EXISTS ${PROJECT_SOURCE_DIR}/editor/CMakeLists.txt)
+    add_subdirectory(editor)
+endif()
 if(LUCIDA_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -1,0 +1,88 @@
+/// One image of a Scene. The command line and the editor both drive this.
+#pragma once
+
+#include <lucida/film.h>
+#include <lucida/render/image.h>
+#include <lucida/render/inspection.h>
+#include <lucida/scene/scene.h>
+
+#include <optional>
+#include <stop_token>
+
+namespace lucida {
+
+struct RenderState;
+
+struct Size {
+    int width = 0;
+    int height = 0;
+};
+
+/// Whatever is left empty comes from the scene.
+struct RenderOptions {
+    std::optional<int> samples{};
+    std::optional<Size> size{};
+    std::optional<Region> crop{};
+    std::optional<uint32_t> seed{};
+    /// Another type keeps each parameter of the scene's that it declares.
+    std::string integrator{};
+    std::string sampler{};
+    /// A sensor's id, or its position among the scene's sensors, from 0.
+    std::string camera{};
+    /// A `<sensor>` from outside the scene, such as a viewport's.
+    NodePtr camera_node{};
+    /// Added to the camera's shutter times.
+    float time = 0;
+    /// Show something soon: the first passes take one sample a pixel. The last bits differ from a final render's.
+    bool preview = false;
+};
+
+struct Progress {
+    double fraction = 0;
+    int samples = 0;  ///< What every pixel has had.
+    bool pass_ended = false;
+};
+
+struct RenderStatistics {
+    uint64_t samples = 0;
+    uint64_t rays = 0;
+    uint64_t shadow_rays = 0;
+    uint64_t non_finite_samples = 0;  ///< These were left out of the image.
+    double seconds = 0;
+};
+
+class Render {
+public:
+    /// Throws SceneError for a camera, film or option that cannot be used.
+    explicit Render(std::shared_ptr<const Scene> scene, const RenderOptions& options = {});
+    Render(const Render&) = delete;
+    Render& operator=(const Render&) = delete;
+    ~Render();
+
+    /// Renders until all samples are in (true) or `stop` is requested (false); a later call goes on from there.
+    /// `report` is called often, from one worker at a time. The image is the same for any number of threads.
+    bool run(const std::stop_token& stop = {}, const std::function<void(const Progress&)>& report = {});
+
+    /// The crop as far as it has come. May be called from any thread while `run` works.
+    Image image() const;
+    RenderStatistics statistics() const;
+
+    Size size() const;
+    Region crop() const;
+    int samples() const;
+    uint32_t seed() const;
+    /// The sensor in use: the scene's, or the one made to frame a scene without any.
+    NodePtr camera() const;
+
+    /// These take positions on the whole film, in pixels, and may be called while `run` works.
+    std::optional<Pick> pick(Vec2 pixel) const;
+    /// For each pixel of the crop, the index in `ResolvedScene::objects` of what its centre shows, or -1.
+    std::vector<int> object_map() const;
+    /// Every ray of one sample of a pixel, parents first.
+    std::vector<InspectedRay> inspect(int x, int y, int sample = 0) const;
+
+private:
+    std::unique_ptr<RenderState> state;
+};
+
+}  // namespace lucida
