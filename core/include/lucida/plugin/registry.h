@@ -33,10 +33,13 @@ public:
     /// Opens the library on first use. The result lives as long as the registry. Throws PluginError for an unknown
     /// type, with the nearest name, and for a library that cannot be used.
     const Plugin& get(Kind kind, std::string_view type);
-    /// Every plugin that opens; a message for each that does not goes to `problems`.
+    /// Every plugin that opens; the warnings, and a message for each that does not, go to `problems`.
     std::vector<const Plugin*> all(std::vector<std::string>* problems = nullptr);
 
+    /// Those that are searched, whether they exist or not. The first is the installation's.
     std::vector<std::filesystem::path> folders() const;
+    /// A message for each library that the search passed over, for its name or as a duplicate. Show them to the user.
+    const std::vector<std::string>& warnings() const;
     /// Opens a new or rebuilt library; `get` returns its plugin from then on. On PluginError the old one stays.
     const Plugin& reload(const std::filesystem::path& library);
 
