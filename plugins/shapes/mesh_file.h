@@ -1,0 +1,60 @@
+/// What the shapes that read a file share.
+#pragma once
+
+#include "formats/formats.h"
+
+#include <lucida/primitive.h>
+
+#include <filesystem>
+#include <fstream>
+#include <memory>
+
+namespace lucida {
+
+/// Gives `read` the bytes of the file that the parameter `filename` names, and puts that name before its errors.
+template <class Read>
+auto read_file(const Setup& setup, std::string_view filename, Read read) {
+    const std::filesystem::path path(filename);
+    std::invoke_result_t<Read, std::string_view> content;
+    try {
+        const std::size_t size = std::filesystem::file_size(path);
+        const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+        if (!std::ifstream(path, std::ios::binary).read(bytes.get(), static_cast<std::streamsize>(size))) {
+            throw FormatError(std::generic_category().message(errno));
+        }
+        content = read(std::string_view(bytes.get(), size));
+    } catch (const FormatError& error) {
+        const std::string line = error.line > 0 ? ":" + std::to_string(error.line) : "";
+        setup.fail("filename", path.string() + line + ": " + error.what());
+    }
+    return content;
+}
+
+struct MeshFile {
+    std::string_view filename;
+    Flag face_normals;
+    Flag flip_tex_coords;
+
+    template <class T>
+    static void describe(Description<T>& about) {
+        about.path(&T::filename, "filename", "The file to read");
+        about.value(&T::face_normals, "face_normals", "Shade each face flat, in place of smoothly");
+        about.value(&T::flip_tex_coords, "flip_tex_coords", "Turn textures upside down: v becomes 1 - v");
+    }
+
+    template <class Read>
+    Mesh load(const Setup& setup, Read read) const {
+        return read_file(setup, filename, [&](std::string_view bytes) {
+            Mesh mesh = read(bytes);
+            if (mesh.triangles.empty()) throw FormatError("the file holds no faces");
+            mesh.flat = mesh.flat || face_normals;
+            for (Vertex& vertex : mesh.vertices) {
+                if (!is_finite(vertex.position)) throw FormatError("a vertex's position is not a finite number");
+                if (flip_tex_coords) vertex.uv.y = 1 - vertex.uv.y;
+            }
+            return mesh;
+        });
+    }
+};
+
+}  // namespace lucida
