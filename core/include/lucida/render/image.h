@@ -20,6 +20,7 @@ struct Image {
     std::vector<float> pixels{};
     std::map<std::string, std::string> metadata{};
 
+    bool has_alpha() const { return channels.size() > 3 && channels[3] == "A"; }
     const float* at(int x, int y) const { return &pixels[(static_cast<std::size_t>(y) * width + x) * channels.size()]; }
     Color color(int x, int y) const { return {at(x, y)[0], at(x, y)[1], at(x, y)[2]}; }
 };
@@ -32,13 +33,20 @@ struct Display {
     ToneMap tone_map = ToneMap::clip;
 };
 
+/// What becomes of an image's alpha.
+enum class Backdrop { transparent, black };
+
 /// 8-bit sRGB with straight alpha, red in the lowest byte.
-std::vector<uint32_t> to_display(const Image& image, const Display& display);
+std::vector<uint32_t> to_display(const Image& image, const Display& display, Backdrop backdrop = Backdrop::transparent);
 
 /// These throw std::runtime_error, with the file's name in the message.
 Bitmap read_bitmap(Registry& registry, const std::filesystem::path& file);
-/// Replaces `file` only by a complete image.
+/// Replaces `file` only by a complete image. Formats of floats hold linear light, whatever `display` says.
 void write_image(Registry& registry, const std::filesystem::path& file, const Image& image,
                  const Display& display = {});
+/// Throws, before any work is spent, for a place or a format that cannot be written. Quick for common formats.
+void check_image_output(Registry& registry, const std::filesystem::path& file);
+/// Loads what `write_image` will need, which can take 0.2 s, during which no other plugin opens.
+void load_image_writer(Registry& registry, const std::filesystem::path& file);
 
 }  // namespace lucida

@@ -1,0 +1,21 @@
+/// The arguments that name a scene, and loading it.
+#pragma once
+
+#include "command.h"
+
+#include <lucida/scene/resolve.h>
+#include <lucida/scene/scene.h>
+
+namespace lucida::cli {
+
+struct SceneArguments {
+    std::filesystem::path file;
+    Definitions definitions;
+
+    void declare(Arguments& arguments);
+    ResolvedScene resolve() const;
+    /// Prints the scene's warnings.
+    std::shared_ptr<const Scene> load(SceneBuilder& builder) const;
+};
+
+}  // namespace lucida::cli
