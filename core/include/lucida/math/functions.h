@@ -48,9 +48,9 @@ LUCIDA_KERNEL SinCos sincos(float angle) {
     const float halves = floor(angle * inv_pi + 0.5F);
     const float x = angle - halves * 3.140625F - halves * 9.67653590e-4F;
     const float flip = 1 - 4 * fract(halves * 0.5F);
-    return {flip * x * polynomial(x * x, 1.0F, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880, -1.0F / 39916800),
+    return {flip * x * polynomial(x * x, 1.0F, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880, -1.0F / 39916800.0F),
             flip * polynomial(x * x, 1.0F, -1.0F / 2, 1.0F / 24, -1.0F / 720, 1.0F / 40320, -1.0F / 3628800,
-                              1.0F / 479001600)};
+                              1.0F / 479001600.0F)};
 }
 LUCIDA_KERNEL float sin(float angle) { return sincos(angle).sin; }
 LUCIDA_KERNEL float cos(float angle) { return sincos(angle).cos; }

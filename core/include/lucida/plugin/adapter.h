@@ -97,15 +97,17 @@ protected:
     /// Sets each lane's output to `kernel(const T&, const In&)`.
     template <class In, class Out, class Kernel>
     void run(const Batch<In, Out>& batch, Kernel kernel) const {
-        if constexpr (detail::travels_in_lanes<T>) {
-            detail::run_vectorised(self, batch, kernel);
-        } else if (this->row_words > 0) {
-            T copy = self;
-            for (int i = 0; i < batch.count; ++i) {
-                detail::apply_textures(&copy, this->texture_slots, batch.parameters, i);
-                batch.out.set(i, kernel(copy, batch.in[i]));
+        if constexpr (!detail::travels_in_lanes<T>) {
+            if (this->row_words > 0) {
+                T copy = self;
+                for (int i = 0; i < batch.count; ++i) {
+                    detail::apply_textures(&copy, this->texture_slots, batch.parameters, i);
+                    batch.out.set(i, kernel(copy, batch.in[i]));
+                }
+                return;
             }
-        } else if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= 1024) {
+        }
+        if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= 1024) {
             detail::run_vectorised(self, batch, kernel);
         } else {
             for (int i = 0; i < batch.count; ++i) batch.out.set(i, kernel(self, batch.in[i]));
