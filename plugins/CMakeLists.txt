@@ -27,3 +27,7 @@ lucida_add_plugin_folder(samplers sampler)
 lucida_add_plugin_folder(shapes shape)
 lucida_add_plugin_folder(textures texture)
 lucida_add_plugin_folder(volumes volume)
+
+# These are built only where their libraries are found.
+add_subdirectory(clusters)
+add_subdirectory(denoisers)

@@ -1,0 +1,8 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_CXX_FOUND)
+    lucida_add_plugin_folder(. cluster)
+    target_link_libraries(cluster_mpi PRIVATE MPI::MPI_CXX)
+else()
+    message(STATUS "MPI was not found, so renders cannot be shared through mpirun")
+endif()
