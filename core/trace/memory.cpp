@@ -1,0 +1,67 @@
+#include "trace/memory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+namespace lucida {
+namespace {
+
+constexpr std::size_t page = 4096;
+constexpr std::size_t huge_page = 2U << 20U;
+constexpr std::align_val_t cache_line{64};
+
+std::size_t round_up(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }
+bool is_mapped(std::size_t size) { return size >= huge_page / 2; }
+
+/// Maps a huge page too many, and trims both ends to whole ones.
+std::byte* map_aligned(std::size_t size) {
+    void* const area = mmap(nullptr, size + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (area == MAP_FAILED) throw std::bad_alloc();
+    const auto address = reinterpret_cast<std::uintptr_t>(area);
+    const std::size_t before = round_up(address, huge_page) - address;
+    std::byte* const start = static_cast<std::byte*>(area) + before;
+    if (before > 0) munmap(area, before);
+    munmap(start + size, huge_page - before);
+    prefer_huge_pages(start, size);
+    return start;
+}
+
+}  // namespace
+
+void prefer_huge_pages(void* start, std::size_t size) {
+    if (size < huge_page) return;
+    const std::size_t skip = -reinterpret_cast<std::uintptr_t>(start) % page;
+    madvise(static_cast<std::byte*>(start) + skip, (size - skip) / page * page, MADV_HUGEPAGE);
+}
+
+Buffer::Buffer(std::size_t bytes) : length(bytes) {
+    start = is_mapped(bytes) ? map_aligned(round_up(bytes, huge_page))
+                             : static_cast<std::byte*>(std::memset(operator new(bytes, cache_line), 0, bytes));
+}
+
+Buffer::Buffer(const Buffer& other) : Buffer(other.length) { std::copy_n(other.start, length, start); }
+
+Buffer::~Buffer() {
+    if (is_mapped(length)) {
+        munmap(start, round_up(length, huge_page));
+    } else {
+        operator delete(start, cache_line);
+    }
+}
+
+void Buffer::swap(Buffer& other) noexcept {
+    std::swap(start, other.start);
+    std::swap(length, other.length);
+}
+
+void Scratch::make_room(std::size_t size) {
+    if (used > 0) ++chunk;
+    used = 0;
+    if (chunk == chunks.size()) chunks.emplace_back();
+    if (chunks[chunk].size() < std::max<std::size_t>(size, 1)) chunks[chunk] = Buffer(std::max(size, 2 * huge_page));
+}
+
+}  // namespace lucida

@@ -1,0 +1,161 @@
+#include "trace/layout.h"
+#include "trace/traversal.h"
+
+namespace lucida {
+namespace {
+
+using V = WideFloats;
+
+/// One vector of rays on its way through a tree.
+template <Query Wanted>
+class Packet {
+public:
+    struct Waiting {
+        alignas(64) float entry[wide_lanes];
+        Link link;
+    };
+
+    Packet(const Tree& through, Lanes<Ray> block_rays, Lanes<Hit> block_hits, int first_lane)
+        : tree(through), rays(block_rays), hits(block_hits), lane{0, first_lane} {
+        V size[3];
+        for (int axis = 0; axis < 3; ++axis) {
+            origin[axis] = column(rays, axis);
+            direction[axis] = column(rays, 4 + axis);
+            size[axis] = hn::Abs(direction[axis]);
+            inverse[axis] = all(1) / hn::CopySign(hn::Max(size[axis], all(1e-20F)), direction[axis]);
+            shift[axis] = hn::Neg(origin[axis] * inverse[axis]);
+        }
+        // The shear of the single-ray test as two rows of a matrix, since each lane has its own main axis.
+        const auto z_leads = hn::And(size[2] >= size[0], size[2] >= size[1]);
+        const auto y_leads = hn::AndNot(z_leads, size[1] >= size[0]);
+        const decltype(z_leads) leads[3] = {hn::Not(hn::Or(z_leads, y_leads)), y_leads, z_leads};
+        for (int axis = 0; axis < 3; ++axis) {
+            const int next = (axis + 1) % 3;
+            const int last = (axis + 2) % 3;
+            shear_x[axis] = hn::IfThenElse(leads[axis], hn::Neg(direction[next] * inverse[axis]),
+                                           hn::IfThenElseZero(leads[last], all(1)));
+            shear_y[axis] = hn::IfThenElse(leads[axis], hn::Neg(direction[last] * inverse[axis]),
+                                           hn::IfThenElseZero(leads[next], all(1)));
+        }
+        load_hits();
+    }
+
+    void trace(Waiting* const stack, Scratch& scratch) {
+        const auto first = hn::FindFirstTrue(wide_floats, t > all(0));
+        if (first < 0) return;
+        const Vec3 heading = rays[lane.offset + static_cast<int>(first)].direction;
+        const int octant = (heading.x < 0 ? 1 : 0) + (heading.y < 0 ? 2 : 0) + (heading.z < 0 ? 4 : 0);
+        const std::byte* const buffer = tree.hierarchy.buffer.data();
+        Waiting* top = push_children(follow<BvhNode>(buffer, tree.hierarchy.root), octant, stack);
+        while (top != stack) {
+            const Link link = (--top)->link;
+            if (hn::AllFalse(wide_floats, hn::Load(wide_floats, top->entry) < t * all(box_slack))) continue;
+            if (kind_of(link) == LinkKind::node) {
+                top = push_children(follow<BvhNode>(buffer, link), octant, top);
+            } else if (kind_of(link) == LinkKind::leaf) {
+                intersect(follow<BvhLeaf>(buffer, link));
+            } else {
+                store_hits();
+                intersect_piece(tree, nullptr, {.primitive = number_of(link)}, scratch, Wanted, block_size, rays, hits);
+                load_hits();
+            }
+        }
+        store_hits();
+    }
+
+private:
+    static V all(float x) { return hn::Set(wide_floats, x); }
+    V column(Columns columns, int word) const {
+        return hn::BitCast(wide_floats, hn::Load(wide_words, &columns.word(lane, word)));
+    }
+
+    void load_hits() {
+        t = column(hits, 0);
+        primitive = hn::Load(wide_words, &hits.word(lane, 1));
+        found_here = hn::FirstN(wide_words, 0);
+    }
+
+    void store_hits() const {
+        hn::Store(hn::BitCast(wide_words, t), wide_words, &hits.word(lane, 0));
+        hn::Store(primitive, wide_words, &hits.word(lane, 1));
+        Word* const instance = &hits.word(lane, 2);
+        hn::Store(hn::IfThenZeroElse(found_here, hn::Load(wide_words, instance)), wide_words, instance);
+    }
+
+    HWY_INLINE Waiting* push_children(const BvhNode& node, int octant, Waiting* top) const {
+        uint32_t order = node.order[octant];
+        for (int step = 0; step < fan; ++step, order >>= 4U) {
+            const uint32_t child = order & 15U;
+            if (node.children[child] == no_link) continue;
+            V near = all(0);
+            V far = t;
+            for (int axis = 0; axis < 3; ++axis) {
+                const V low = hn::MulAdd(all(node.planes[axis][0][child]), inverse[axis], shift[axis]);
+                const V high = hn::MulAdd(all(node.planes[axis][1][child]), inverse[axis], shift[axis]);
+                near = hn::Max(near, hn::Min(low, high));
+                far = hn::Min(far, hn::Max(low, high));
+            }
+            const auto enters = near < far * all(box_slack);
+            hn::Store(hn::IfThenElse(enters, near, all(infinity)), wide_floats, top->entry);
+            top->link = node.children[child];
+            top += hn::AllFalse(wide_floats, enters) ? 0 : 1;
+        }
+        return top;
+    }
+
+    HWY_INLINE void intersect(const BvhLeaf& leaf) {
+        for (int i = 0; i < leaf.count; ++i) {
+            V x[3];
+            V y[3];
+            V corner[3];
+            for (int c = 2; c >= 0; --c) {
+                for (int axis = 0; axis < 3; ++axis) corner[axis] = all(leaf.corners[c][axis][i]) - origin[axis];
+                x[c] = dot(corner, shear_x);
+                y[c] = dot(corner, shear_y);
+            }
+            const V normal[3] = {all(leaf.normals[0][i]), all(leaf.normals[1][i]), all(leaf.normals[2][i])};
+            const V distance = dot(corner, normal) / dot(direction, normal);
+            const WideWords id = hn::Set(wide_words, leaf.ids[i]);
+            auto nearer = distance < t;
+            if constexpr (Wanted == Query::nearest) {
+                nearer = hn::Or(nearer, hn::And(distance == t, hn::RebindMask(wide_floats, id < primitive)));
+            }
+            const auto hit = hn::And(hn::And(covers_origin(x, y), distance > all(0)), nearer);
+            t = hn::IfThenElse(hit, Wanted == Query::any ? all(0) : distance, t);
+            primitive = hn::IfThenElse(hn::RebindMask(wide_words, hit), id, primitive);
+            found_here = hn::Or(found_here, hn::RebindMask(wide_words, hit));
+        }
+    }
+
+    V origin[3];
+    V direction[3];
+    V inverse[3];
+    V shift[3];
+    V shear_x[3];
+    V shear_y[3];
+    V t;
+    WideWords primitive;
+    hn::Mask<decltype(wide_words)> found_here;
+    const Tree& tree;
+    Lanes<Ray> rays;
+    Lanes<Hit> hits;
+    Lane lane;
+};
+
+template <Query Wanted>
+[[gnu::flatten]] void trace_all(const Tree& tree, Scratch& scratch, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
+    const Scratch::Scope scope(scratch);
+    auto* const stack = scratch.array<typename Packet<Wanted>::Waiting>(tree.hierarchy.stack_depth);
+    for (int first = 0; first < count; first += wide_lanes) {
+        const int offset = first % block_size;
+        Packet<Wanted>(tree, rays.from(first - offset), hits.from(first - offset), offset).trace(stack, scratch);
+    }
+}
+
+}  // namespace
+
+void trace_packets(const Tree& tree, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
+    (query == Query::any ? trace_all<Query::any> : trace_all<Query::nearest>)(tree, scratch, count, rays, hits);
+}
+
+}  // namespace lucida

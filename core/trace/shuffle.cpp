@@ -1,0 +1,184 @@
+#include "trace/shuffle.h"
+
+#include "trace/simd.h"
+
+#include <algorithm>
+
+namespace lucida {
+namespace {
+
+/// Quarter q of the vector holds four words of `row(first + 4 q)`.
+template <class D, class Row>
+HWY_INLINE hn::Vec<D> load_quarters(D tag, const Row& row, int first) {
+    if constexpr (hn::MaxLanes(D()) == 4) {
+        return hn::LoadU(tag, row(first));
+    } else {
+        const hn::Half<D> half;
+        return hn::Combine(tag, load_quarters(half, row, first + static_cast<int>(hn::MaxLanes(half))),
+                           load_quarters(half, row, first));
+    }
+}
+
+template <class D, class Row>
+HWY_INLINE void store_quarters(D tag, hn::Vec<D> words, const Row& row, int first) {
+    if constexpr (hn::MaxLanes(D()) == 4) {
+        hn::StoreU(words, tag, row(first));
+    } else {
+        const hn::Half<D> half;
+        store_quarters(half, hn::LowerHalf(half, words), row, first);
+        store_quarters(half, hn::UpperHalf(half, words), row, first + static_cast<int>(hn::MaxLanes(half)));
+    }
+}
+
+/// Transposes the 4 x 4 words in each quarter.
+HWY_INLINE void transpose(WideWords (&v)[4]) {
+    const WideWords a = hn::InterleaveLower(wide_words, v[0], v[2]);
+    const WideWords b = hn::InterleaveLower(wide_words, v[1], v[3]);
+    const WideWords c = hn::InterleaveUpper(wide_words, v[0], v[2]);
+    const WideWords d = hn::InterleaveUpper(wide_words, v[1], v[3]);
+    v[0] = hn::InterleaveLower(wide_words, a, b);
+    v[1] = hn::InterleaveUpper(wide_words, a, b);
+    v[2] = hn::InterleaveLower(wide_words, c, d);
+    v[3] = hn::InterleaveUpper(wide_words, c, d);
+}
+
+template <class Row>
+HWY_INLINE void rows_to_columns(int count, const Row& row, Columns out) {
+    for (int first = 0; first < padded(count); first += wide_lanes) {
+        Word* const column = &out.word(Lane::at(first), 0);
+        for (std::ptrdiff_t word = 0; word < out.width; word += 4) {
+            const auto part = [&](int lane) { return row(first, lane) + word; };
+            WideWords v[4];
+            for (int k = 0; k < 4; ++k) v[k] = load_quarters(wide_words, part, k);
+            transpose(v);
+            for (int k = 0; k < 4; ++k) hn::Store(v[k], wide_words, column + (word + k) * block_size);
+        }
+    }
+}
+
+HWY_INLINE auto marks_at(Columns marks, int first, int count) {
+    const WideWords words = hn::Load(wide_words, &marks.word(Lane::at(first), 0));
+    return hn::AndNot(words == hn::Zero(wide_words), lanes_below(first, count));
+}
+
+HWY_INLINE void copy_lane(Columns in, int from, Columns out, int to) {
+    const Word* const source = &in.word(Lane::at(from), 0);
+    Word* const target = &out.word(Lane::at(to), 0);
+#pragma GCC unroll 1
+    for (std::ptrdiff_t word = 0; word != in.width * block_size; word += block_size) target[word] = source[word];
+}
+
+}  // namespace
+
+void gather_rows(int count, const Word** rows, Columns out) {
+    for (int i = count; i < padded(count); ++i) rows[i] = rows[0];
+    rows_to_columns(count, [rows](int first, int lane) { return (rows + first)[lane]; }, out);
+}
+
+void load_rows(int count, const Word* first, std::ptrdiff_t stride, Columns out) {
+    rows_to_columns(count, [=](int start, int lane) { return first + start * stride + lane * stride; }, out);
+}
+
+void store_rows(int count, Columns in, Word* first, std::ptrdiff_t stride) {
+    for (int start = 0; start < padded(count); start += wide_lanes) {
+        const Word* const column = &in.word(Lane::at(start), 0);
+        for (std::ptrdiff_t word = 0; word < in.width; word += 4) {
+            WideWords v[4];
+            for (int k = 0; k < 4; ++k) v[k] = hn::Load(wide_words, column + (word + k) * block_size);
+            transpose(v);
+            const auto part = [&](int lane) { return first + start * stride + word + lane * stride; };
+            for (int k = 0; k < 4; ++k) store_quarters(wide_words, v[k], part, k);
+        }
+    }
+}
+
+void broadcast_row(int count, const Word* row, Columns out) {
+    for (int first = 0; first < padded(count); first += wide_lanes) {
+        for (int word = 0; word < out.width; ++word) {
+            hn::Store(hn::Set(wide_words, row[word]), wide_words, &out.word(Lane::at(first), word));
+        }
+    }
+}
+
+void gather_lanes(LaneList lanes, Columns in, Columns out) {
+    for (int i = 0; const int lane : lanes) copy_lane(in, lane, out, i++);
+}
+
+void scatter_lanes(LaneList lanes, Columns in, Columns out) {
+    for (int i = 0; const int lane : lanes) copy_lane(in, i++, out, lane);
+}
+
+LaneList marked_lanes(Scratch& scratch, int count, Columns marks) {
+    Word* const list = scratch.array<Word>(count);
+    std::size_t size = 0;
+    for (int first = 0; first < count; first += wide_lanes) {
+        const auto marked = marks_at(marks, first, count);
+        append(wide_words, lane_numbers(first), marked, list + size);
+        size += count_of(wide_words, marked);
+    }
+    return {reinterpret_cast<const int*>(list), size};
+}
+
+int compact_lanes(int count, Columns marks, std::initializer_list<Columns> arrays) {
+    const WideWords numbers = hn::Iota(wide_words, 0);
+    int kept = 0;
+    for (int first = 0; first < count; first += wide_lanes) {
+        const auto marked = marks_at(marks, first, count);
+        const int filled = kept % wide_lanes;
+        const int start = kept - filled;
+        kept += count_of(wide_words, marked);
+        if (kept == first + wide_lanes) continue;
+
+        // One permutation both tops up the vector being filled and begins the next.
+        const WideWords turn = (numbers - hn::Set(wide_words, filled)) & hn::Set(wide_words, wide_lanes - 1);
+        const auto order = hn::IndicesFromVec(
+            wide_words, hn::TableLookupLanes(hn::Compress(numbers, marked), hn::IndicesFromVec(wide_words, turn)));
+        const auto old = lanes_below(0, filled);
+        const int next = std::min(start + wide_lanes, first);
+        for (const Columns& array : arrays) {
+            const Word* const from = &array.word(Lane::at(first), 0);
+            Word* const to = &array.word(Lane::at(start), 0);
+            Word* const overflow = &array.word(Lane::at(next), 0);
+            const std::ptrdiff_t end = array.width * block_size;
+            for (std::ptrdiff_t word = 0; word < end; word += block_size) {
+                const WideWords moved = hn::TableLookupLanes(hn::Load(wide_words, from + word), order);
+                const WideWords merged = hn::IfThenElse(old, hn::Load(wide_words, to + word), moved);
+                hn::Store(moved, wide_words, overflow + word);
+                hn::Store(merged, wide_words, to + word);
+            }
+        }
+    }
+    return kept;
+}
+
+std::span<const LaneList> partition(Scratch& scratch, int count, uint32_t* keys) {
+    auto* const lists = scratch.array<LaneList>(count);
+    Word* sorted = scratch.array<Word>(count);
+    Word* const waiting = scratch.array<Word>(count);
+    for (int first = 0; first < count; first += wide_lanes) hn::Store(lane_numbers(first), wide_words, waiting + first);
+
+    std::size_t list_count = 0;
+    while (count > 0) {
+        const Word key = keys[0];
+        int taken = 0;
+        int left = 0;
+        for (int first = 0; first < count; first += wide_lanes) {
+            const WideWords some_keys = hn::LoadU(wide_words, keys + first);
+            const WideWords lanes = hn::Load(wide_words, waiting + first);
+            const auto same = some_keys == hn::Set(wide_words, key);
+            const auto take = hn::And(same, lanes_below(first, count));
+            const auto leave = hn::AndNot(same, lanes_below(first, count));
+            append(wide_words, lanes, take, sorted + taken);
+            append(wide_words, lanes, leave, waiting + left);
+            append(wide_words, some_keys, leave, keys + left);
+            taken += count_of(wide_words, take);
+            left += count_of(wide_words, leave);
+        }
+        if (key != 0) lists[list_count++] = {reinterpret_cast<const int*>(sorted), static_cast<std::size_t>(taken)};
+        sorted += taken;
+        count = left;
+    }
+    return {lists, list_count};
+}
+
+}  // namespace lucida

@@ -1,0 +1,194 @@
+#include "trace/placing.h"
+
+#include <algorithm>
+
+namespace lucida {
+namespace {
+
+/// Few enough lanes that their vertices stay in the nearest cache.
+constexpr int lanes_at_once = 128;
+
+struct TriangleHit {
+    Vertex a;
+    Vertex b;
+    Vertex c;
+    Finish finish;
+    float slack = 0;  ///< What an instance's transform adds to the error.
+};
+
+LUCIDA_KERNEL Surface triangle_surface(const TriangleHit& t, const Ray& ray, const Hit& hit) {
+    const Vec3 edge1 = t.b.position - t.a.position;
+    const Vec3 edge2 = t.c.position - t.a.position;
+    // Starting from near the hit keeps the weights exact for a distant camera.
+    const Vec2 w = barycentric_of(t.a.position, edge1, edge2, ray.origin + ray.direction * hit.t, ray.direction);
+    const Vec3 position = t.a.position + (edge1 * w.x + edge2 * w.y);
+
+    const Vec3 flat = unit_normal(edge1, edge2);
+    const float front = t.finish.smooth ? sign(dot(flat, t.a.normal + t.b.normal + t.c.normal)) : t.finish.winding;
+    const Vec3 normal = flat * (front * t.finish.side);
+    const Vec3 blended = t.a.normal * (1 - w.x - w.y) + t.b.normal * w.x + t.c.normal * w.y;
+    const float size = length_squared(blended);
+    const Vec3 shading_normal = t.finish.smooth && size > 1e-12F ? blended * (t.finish.side / sqrt(size)) : normal;
+
+    const Vec2 du = t.b.uv - t.a.uv;
+    const Vec2 dv = t.c.uv - t.a.uv;
+    const float area = du.x * dv.y - du.y * dv.x;
+    const bool mapped = t.finish.has_uvs && abs(area) > 1e-20F;
+    const Frame any = Frame::about(normal);
+    return {position,
+            triangle_error(position, normal, edge1, edge2) + t.slack,
+            normal,
+            shading_normal,
+            mapped ? (edge1 * dv.y - edge2 * du.y) / area : any.x,
+            mapped ? (edge2 * du.x - edge1 * dv.x) / area : any.y,
+            t.finish.has_uvs ? t.a.uv + du * w.x + dv * w.y : w,
+            w,
+            hit.primitive,
+            hit.instance,
+            t.finish.material,
+            t.finish.light,
+            t.finish.interior,
+            t.finish.exterior};
+}
+
+LUCIDA_KERNEL TriangleHit moved(const Affine& map, TriangleHit t) {
+    const Vec3 reach = max(abs(t.a.position), max(abs(t.b.position), abs(t.c.position)));
+    const auto move = [&](const Vertex& v) LUCIDA_LAMBDA {
+        const Vec3 normal = map.normal(v.normal);
+        return Vertex{map.point(v.position), normal / max(length(normal), 1e-30F), v.uv};
+    };
+    t = {move(t.a), move(t.b), move(t.c), t.finish, mapping_error(map, reach)};
+    t.finish.winding *= sign(map.determinant());
+    return t;
+}
+
+void move_instanced(const World& world, Scratch& scratch, int count, Lanes<Ray> rays, Lanes<Hit> hits,
+                    Lanes<TriangleHit> triangles) {
+    auto* const poses = scratch.array<Affine>(count);
+    for (int i = 0; i < count; ++i) poses[i] = world.instances[hits[i].instance].pose(rays[i].time);
+    const auto maps = scratch.lanes<Affine>(count);
+    load_rows(count, words_of(*poses), words_in<Affine>, maps);
+    for_each(count, [=](Lane i) {
+        const TriangleHit before = triangles[i];
+        const TriangleHit after = moved(maps[i], before);
+        triangles.set(i, hits[i].instance == 0 ? before : after);
+    });
+}
+
+void triangle_surfaces(const World& world, Scratch& scratch, int count, Lanes<Ray> rays, Lanes<Hit> hits,
+                       Lanes<Surface> out) {
+    const Scratch::Scope scope(scratch);
+    const Word* rows[4][lanes_at_once];
+    const Geometry* geometry = world.instances.front().geometry;
+    const bool instanced = world.instances.size() > 1;
+    for (int i = 0; i < count; ++i) {
+        const Hit hit = hits[i];
+        if (instanced) geometry = world.instances[hit.instance].geometry;
+        const Tree::Record& record = geometry->tree->records[std::min(hit.primitive, geometry->tree->primitives)];
+        const Part& part = geometry->parts[record.member];
+        for (int c = 0; c < 3; ++c) rows[c][i] = words_of(part.vertices[record.corners[c]]);
+        rows[3][i] = words_of(part.finish);
+    }
+    const auto triangles = scratch.lanes<TriangleHit>(count);
+    gather_rows(count, rows[0], triangles[&TriangleHit::a]);
+    gather_rows(count, rows[1], triangles[&TriangleHit::b]);
+    gather_rows(count, rows[2], triangles[&TriangleHit::c]);
+    gather_rows(count, rows[3], triangles[&TriangleHit::finish]);
+    const Word zero = 0;
+    broadcast_row(count, &zero, triangles[&TriangleHit::slack]);
+    if (instanced) move_instanced(world, scratch, count, rays, hits, triangles);
+    for_each(count, [=](Lane i) { out.set(i, triangle_surface(triangles[i], rays[i], hits[i])); });
+}
+
+void piece_surfaces(Scratch& scratch, const PlacedPieces& pieces, Lanes<Ray> rays, Lanes<Hit> hits,
+                    Lanes<Surface> out) {
+    const auto queries = scratch.lanes<SurfaceQuery>(pieces.count);
+    const auto points = scratch.lanes<SurfacePoint>(pieces.count);
+    for_each(pieces.count, [=](Lane i) {
+        const Affine map = pieces.to_world[i];
+        queries.set(i, {{map.inverse_point(rays[i].origin), 0, map.inverse_vector(rays[i].direction), infinity},
+                        {hits[i].t, hits[i].part}});
+    });
+    pieces.primitive->surface({pieces.count, queries, points, pieces.parameters});
+    for_each(pieces.count, [=](Lane i) {
+        const Finish finish = pieces.finishes[i];
+        const SurfacePoint p = to_world(pieces.to_world[i], points[i], finish.side).point;
+        out.set(i, {p.position,
+                    p.error,
+                    p.normal,
+                    p.normal,
+                    p.dpdu,
+                    p.dpdv,
+                    p.uv,
+                    {},
+                    hits[i].primitive,
+                    hits[i].instance,
+                    finish.material,
+                    finish.light,
+                    finish.interior,
+                    finish.exterior});
+    });
+}
+
+}  // namespace
+
+void for_each_piece_group(const World& world, Scratch& scratch, int count, Lanes<uint32_t> instances,
+                          Lanes<uint32_t> primitives, Lanes<float> times,
+                          const std::function<void(LaneList, const PlacedPieces&)>& visit) {
+    const Scratch::Scope scope(scratch);
+    auto* const keys = scratch.array<uint32_t>(count);
+    for (int i = 0; i < count; ++i) {
+        const Tree& tree = *world.instances[instances[i]].geometry->tree;
+        keys[i] =
+            primitives[i] >= tree.triangles && primitives[i] != no_index ? tree.member_of(primitives[i]).group : 0;
+    }
+    for (const LaneList lanes : partition(scratch, count, keys)) {
+        const Scratch::Scope group_scope(scratch);
+        const int size = static_cast<int>(lanes.size());
+        auto* const piece_rows = scratch.array<const Word*>(size);
+        auto* const map_rows = scratch.array<const Word*>(size);
+        auto* const finish_rows = scratch.array<const Word*>(size);
+        auto* const poses = scratch.array<Affine>(size);
+        const Primitive* primitive = nullptr;
+        for (int k = 0; k < size; ++k) {
+            const uint32_t number = primitives[lanes[k]];
+            const Instance& instance = world.instances[instances[lanes[k]]];
+            const Tree::Member& member = instance.geometry->tree->member_of(number);
+            primitive = member.primitive.get();
+            piece_rows[k] = member.row(number);
+            finish_rows[k] = words_of(instance.geometry->part_of(number).finish);
+            map_rows[k] = words_of(member.to_tree);
+            if (instances[lanes[k]] != 0)
+                map_rows[k] = words_of(poses[k] = instance.pose(times[lanes[k]]) * member.to_tree);
+        }
+        const PlacedPieces pieces{size, primitive, scratch.columns(size, primitive->row_words),
+                                  scratch.lanes<Affine>(size), scratch.lanes<Finish>(size)};
+        gather_rows(size, piece_rows, pieces.parameters);
+        gather_rows(size, map_rows, pieces.to_world);
+        gather_rows(size, finish_rows, pieces.finishes);
+        visit(lanes, pieces);
+    }
+}
+
+void find_surfaces(const World& world, Scratch& scratch, int count, Lanes<Ray> rays, Lanes<Hit> hits,
+                   Lanes<Surface> out) {
+    if (world.has_triangles) {
+        for (int first = 0; first < count; first += lanes_at_once) {
+            triangle_surfaces(world, scratch, min(count - first, lanes_at_once), rays.from(first), hits.from(first),
+                              out.from(first));
+        }
+    } else {
+        for_each(count, [=](Lane i) { out.set(i, {}); });
+    }
+    if (!world.has_pieces) return;
+    for_each_piece_group(world, scratch, count, hits[&Hit::instance], hits[&Hit::primitive], rays[&Ray::time],
+                         [&](LaneList lanes, const PlacedPieces& pieces) {
+                             if (pieces.count == count) return piece_surfaces(scratch, pieces, rays, hits, out);
+                             const auto found = scratch.lanes<Surface>(pieces.count);
+                             piece_surfaces(scratch, pieces, gathered(scratch, lanes, rays),
+                                            gathered(scratch, lanes, hits), found);
+                             scatter_lanes(lanes, found, out);
+                         });
+}
+
+}  // namespace lucida

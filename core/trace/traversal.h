@@ -1,0 +1,28 @@
+/// The steps of `trace`. Each improves on the hits so far: `Hit::t` starts at the ray's end, and a ray whose t is
+/// not positive is finished.
+#pragma once
+
+#include "trace/world.h"
+
+namespace lucida {
+
+/// For scattered rays, many in flight at once: the main tree, and then the instances.
+void walk_main_tree(const World& world, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
+void walk_instances(const World& world, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
+
+/// For coherent rays or tiny trees: a block of rays goes through the main tree together.
+void trace_packets(const Tree& tree, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
+
+/// Tests every ray against one piece, in an instance unless that is null.
+void intersect_piece(const Tree& tree, const Instance* instance, Hit piece, Scratch& scratch, Query query, int count,
+                     Lanes<Ray> rays, Lanes<Hit> hits);
+
+/// So that a piece may also find a hit exactly as far as the best so far, and ids decide.
+LUCIDA_KERNEL float just_beyond(float t) { return t * (1 + 4 * rounding_error); }
+
+LUCIDA_KERNEL bool precedes(const Hit& a, const Hit& b) {
+    const bool lower = a.instance == b.instance ? a.primitive < b.primitive : a.instance < b.instance;
+    return a.t < b.t || (a.t == b.t && b.found() && lower);
+}
+
+}  // namespace lucida

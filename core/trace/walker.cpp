@@ -1,0 +1,405 @@
+/// Interleaved traversal. Rays wait in lists by what they need next, and each list is advanced by one step in a
+/// loop without branches that depend on a ray, so that little is mispredicted and cache misses overlap.
+
+#include "trace/layout.h"
+#include "trace/shuffle.h"
+#include "trace/traversal.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace lucida {
+namespace {
+
+using V = hn::Vec<decltype(fan_floats)>;
+
+constexpr int in_flight = 96;
+constexpr int most_rays_at_once = 1024;
+constexpr Link leave_instance = make_link(LinkKind::mark, 1);
+constexpr uint32_t row_bytes = fan * sizeof(float);
+
+/// What the box and triangle tests need of a ray, in the space that it is in.
+struct Aim {
+    Vec3 inverse;
+    Vec3 shift;
+    uint32_t near_planes = 0;  ///< A byte offset into a node for each axis, and the octant in the top byte.
+    uint32_t axes = 0;         ///< Likewise into a leaf's corner, with the ray's main axis last.
+    Vec3 origin;               ///< This and the next are in the order of `axes`.
+    Vec3 direction;
+    Vec2 shear;
+
+    LUCIDA_KERNEL static Aim of(Vec3 o, Vec3 d) {
+        const Vec3 inverse{safe_inverse(d.x), safe_inverse(d.y), safe_inverse(d.z)};
+        const uint32_t x = bits_of(d.x) >> 31U;
+        const uint32_t y = bits_of(d.y) >> 31U;
+        const uint32_t z = bits_of(d.z) >> 31U;
+        const bool z_leads = abs(d.z) >= max(abs(d.x), abs(d.y));
+        const bool y_leads = abs(d.y) >= abs(d.x);
+        const auto turn = [=](Vec3 v) LUCIDA_LAMBDA {
+            return z_leads ? v : y_leads ? Vec3{v.z, v.x, v.y} : Vec3{v.y, v.z, v.x};
+        };
+        return {inverse,
+                {-o.x * inverse.x, -o.y * inverse.y, -o.z * inverse.z},
+                (x | y << 8U | z << 16U) * row_bytes | (x | y << 1U | z << 2U) << 24U,
+                (z_leads   ? 0x020100U
+                 : y_leads ? 0x010002U
+                           : 0x000201U) *
+                    row_bytes,
+                turn(o),
+                turn(d),
+                {-turn(d).x * turn(inverse).z, -turn(d).y * turn(inverse).z}};
+    }
+};
+
+struct alignas(64) Slot {
+    Hit hit;
+    uint32_t top;  ///< Where its next link goes, in the array of all stacks.
+    uint32_t instance;
+    const std::byte* buffer;
+    Aim aim;
+    Segment ray;  ///< Kept only for pieces.
+};
+constexpr int slot_words = words_in<Slot>;
+
+/// Rays, each with the link that it has come to.
+struct List {
+    Word* slots = nullptr;
+    Link* links = nullptr;
+    int size = 0;
+
+    List(Scratch& scratch, int capacity) : slots(scratch.array<Word>(capacity)), links(scratch.array<Link>(capacity)) {}
+
+    HWY_INLINE void add(WideWords some_slots, WideWords some_links, hn::Mask<decltype(wide_words)> chosen) {
+        append(wide_words, some_slots, chosen, slots + size);
+        append(wide_words, some_links, chosen, links + size);
+        size += count_of(wide_words, chosen);
+    }
+};
+
+HWY_INLINE V all(float x) { return hn::Set(fan_floats, x); }
+HWY_INLINE V row_at(const void* start, std::size_t offset) {
+    return hn::Load(fan_floats, reinterpret_cast<const float*>(static_cast<const std::byte*>(start) + offset));
+}
+
+template <Query Wanted, bool Instanced>
+class Walker {
+public:
+    Walker(const World& through, Scratch& memory, int ray_count, Lanes<Ray> ray_lanes)
+        : world(through),
+          scratch(memory),
+          count(ray_count),
+          rays(ray_lanes),
+          start(Instanced ? world.top : world.main_tree().hierarchy),
+          stack_size(padded((Instanced ? world.instanced_stack_depth : start.stack_depth) + 2 * fan) | block_size),
+          slots(scratch.array<Slot>(count)),
+          links(scratch.array<Link>(static_cast<std::size_t>(count) * stack_size) + fan),
+          entries(Wanted == Query::nearest ? scratch.array<float>(static_cast<std::size_t>(count) * stack_size) + fan
+                                           : nullptr),
+          at_node(scratch, count),
+          at_leaf(scratch, count),
+          elsewhere(scratch, count),
+          moved(scratch, count) {}
+
+    void run(Lanes<Hit> hits) {
+        const LaneList waiting = prepare(hits);
+        for (std::size_t next = 0;;) {
+            for (; at_node.size + at_leaf.size < in_flight && next < waiting.size(); ++next) admit(waiting[next]);
+            const int busy = at_node.size + at_leaf.size;
+            if (busy + elsewhere.size == 0) break;
+            // Plugins are called for many rays at once.
+            if (elsewhere.size > busy / 2) visit_items();
+            visit_nodes();
+            sort_moved();
+            visit_leaves();
+            sort_moved();
+        }
+        load_rows(count, words_of(*slots), slot_words, hits);
+    }
+
+private:
+    LaneList prepare(Lanes<Hit> hits) {
+        Word* const first = reinterpret_cast<Word*>(slots);
+        const auto aims = scratch.lanes<Aim>(count);
+        for_each(count, [aims, from = rays](Lane i) { aims.set(i, Aim::of(from[i].origin, from[i].direction)); });
+        store_rows(count, hits, first, slot_words);
+        store_rows(count, aims, first + offsetof(Slot, aim) / sizeof(Word), slot_words);
+        if (!Instanced && start.has_items)
+            store_rows(count, rays, first + offsetof(Slot, ray) / sizeof(Word), slot_words);
+        return marked_lanes(scratch, count, hits);
+    }
+
+    HWY_INLINE void admit(int ray) {
+        const auto bottom = static_cast<uint32_t>(ray * stack_size);
+        links[bottom] = no_link;
+        if constexpr (Wanted == Query::nearest) hn::StoreU(all(0), fan_floats, entries + bottom + 1 - fan);
+        slots[ray].top = bottom + 1;
+        slots[ray].instance = 0;
+        slots[ray].buffer = start.buffer.data();
+        at_node.slots[at_node.size] = ray;
+        at_node.links[at_node.size++] = start.root;
+    }
+
+    void sort_moved() {
+        for (int first = 0; first < moved.size; first += wide_lanes) {
+            const WideWords some_slots = hn::Load(wide_words, moved.slots + first);
+            const WideWords next =
+                hn::IfThenElse(lanes_below(first, moved.size), hn::Load(wide_words, moved.links + first),
+                               hn::Set(wide_words, no_link));
+            const WideWords kinds = next & hn::Set(wide_words, 3);
+            const auto is = [&](LinkKind kind) { return kinds == hn::Set(wide_words, static_cast<Word>(kind)); };
+            at_node.add(some_slots, next, is(LinkKind::node));
+            at_leaf.add(some_slots, next, is(LinkKind::leaf));
+            if (Instanced || start.has_items) {
+                elsewhere.add(some_slots, next,
+                              hn::Or(is(LinkKind::item), next == hn::Set(wide_words, leave_instance)));
+            }
+        }
+        moved.size = 0;
+    }
+
+    /// Runs `step(slot, buffer, link)`, which returns the ray's next link, for each ray on the list.
+    template <class Step>
+    HWY_INLINE void advance(List& list, const Step& step) {
+        const std::byte* const main_buffer = start.buffer.data();
+        Slot* const all_slots = slots;
+        const Word* const which = list.slots;
+        Link* const places = list.links;
+        for (std::ptrdiff_t i = 0, end = list.size; i < end; ++i) {
+            Slot& slot = all_slots[which[i]];
+            const std::byte* const buffer = Instanced ? slot.buffer : main_buffer;
+            const Link next = step(slot, buffer, places[i]);
+            places[i] = next;
+            for (int line = 0; line < 4; ++line) __builtin_prefetch(buffer + std::size_t{next & ~3U} * 16 + line * 64);
+        }
+        // What has moved already follows it, to be sorted together.
+        std::copy_n(moved.slots, moved.size, list.slots + list.size);
+        std::copy_n(moved.links, moved.size, list.links + list.size);
+        list.size += std::exchange(moved.size, 0);
+        std::swap(list, moved);
+    }
+
+    [[gnu::noinline]] void visit_nodes() {
+        const auto nibbles = hn::ShiftLeft<2>(hn::Iota(fan_words, 0));
+        advance(at_node, [stack = links, distances = entries, nibbles](Slot& slot, const std::byte* buffer,
+                                                                       Link link) LUCIDA_LAMBDA {
+            const auto& node = follow<BvhNode>(buffer, link);
+            const Aim& aim = slot.aim;
+            const auto* const offsets = reinterpret_cast<const uint8_t*>(&aim.near_planes);
+            V near = all(0);
+            V far = all(slot.hit.t);
+            for (int axis = 0; axis < 3; ++axis) {
+                const V inverse = all(aim.inverse[axis]);
+                const V shift = all(aim.shift[axis]);
+                near = hn::Max(near, hn::MulAdd(row_at(node.planes[axis], offsets[axis]), inverse, shift));
+                far = hn::Min(far, hn::MulAdd(row_at(node.planes[axis], offsets[axis] ^ row_bytes), inverse, shift));
+            }
+            far = far * all(box_slack);
+            auto children = hn::Load(fan_words, node.children);
+            if constexpr (Wanted == Query::nearest) {
+                const auto order =
+                    (hn::Set(fan_words, node.order[offsets[3]]) >> nibbles) & hn::Set(fan_words, fan - 1);
+                near = hn::TableLookupLanes(near, hn::IndicesFromVec(fan_floats, order));
+                far = hn::TableLookupLanes(far, hn::IndicesFromVec(fan_floats, order));
+                children = hn::TableLookupLanes(children, hn::IndicesFromVec(fan_words, order));
+            }
+            const auto enters = near <= far;
+            const std::size_t top = slot.top;
+            if constexpr (Wanted == Query::nearest) append(fan_floats, near, enters, distances + top);
+            append(fan_words, children, hn::RebindMask(fan_words, enters), stack + top);
+            const std::size_t last = top + hn::CountTrue(fan_floats, enters) - 1;
+            slot.top = static_cast<uint32_t>(last);
+            return stack[last];
+        });
+    }
+
+    [[gnu::noinline]] void visit_leaves() {
+        advance(at_leaf,
+                [stack = links, distances = entries](Slot& slot, const std::byte* buffer, Link link) LUCIDA_LAMBDA {
+                    const auto& leaf = follow<BvhLeaf>(buffer, link);
+                    const Aim& aim = slot.aim;
+                    const auto* const axes = reinterpret_cast<const uint8_t*>(&aim.axes);
+                    V x[3];
+                    V y[3];
+                    V corner[3];
+                    for (int c = 2; c >= 0; --c) {
+                        for (int k = 0; k < 3; ++k) corner[k] = row_at(leaf.corners[c], axes[k]) - all(aim.origin[k]);
+                        x[c] = hn::MulAdd(corner[2], all(aim.shear.x), corner[0]);
+                        y[c] = hn::MulAdd(corner[2], all(aim.shear.y), corner[1]);
+                    }
+                    const V normal[3] = {row_at(leaf.normals, axes[0]), row_at(leaf.normals, axes[1]),
+                                         row_at(leaf.normals, axes[2])};
+                    const V direction[3] = {all(aim.direction.x), all(aim.direction.y), all(aim.direction.z)};
+                    const V distance = dot(corner, normal) / dot(direction, normal);
+                    const auto ahead = hn::And(covers_origin(x, y), distance > all(0));
+                    if constexpr (Wanted == Query::any) {
+                        return note_any(slot, leaf, bits_of_mask(hn::And(ahead, distance < all(slot.hit.t))), stack);
+                    } else {
+                        note_nearest(slot, leaf, hn::IfThenElse(ahead, distance, all(infinity)));
+                        return pop_nearer(slot, stack, distances);
+                    }
+                });
+    }
+
+    static HWY_INLINE uint32_t bits_of_mask(hn::Mask<decltype(fan_floats)> mask) {
+        uint8_t bits[8] = {};
+        hn::StoreMaskBits(fan_floats, mask, bits);
+        return bits[0];
+    }
+
+    /// `a` where `mask` is all ones, `b` where it is zero; a compiler would turn `?:` into a branch.
+    template <class Bits>
+    static HWY_INLINE Bits blend(Bits mask, Bits a, Bits b) {
+        return b ^ ((a ^ b) & mask);
+    }
+
+    static HWY_INLINE Link note_any(Slot& slot, const BvhLeaf& leaf, uint32_t lanes, const Link* stack) {
+        const uint32_t found = 0U - static_cast<uint32_t>(lanes != 0);
+        slot.hit.primitive = leaf.ids[std::countr_zero(lanes | 1U << (fan - 1))] | ~found;
+        slot.hit.t = float_from_bits(bits_of(slot.hit.t) & ~found);
+        slot.hit.instance = slot.instance;
+        return blend(found, no_link, stack[--slot.top]);
+    }
+
+    static HWY_INLINE void note_nearest(Slot& slot, const BvhLeaf& leaf, V distances) {
+        const V least = hn::MinOfLanes(fan_floats, distances);
+        const Hit hit{hn::GetLane(least), leaf.ids[std::countr_zero(bits_of_mask(distances == least))], slot.instance};
+        // Positive floats sort as their bits do.
+        const auto rank = [](const Hit& h, uint32_t tie) { return uint64_t{bits_of(h.t)} << 32U | tie; };
+        const bool elsewhere = Instanced && hit.instance != slot.hit.instance;
+        const uint32_t better =
+            0U - static_cast<uint32_t>(rank(hit, elsewhere ? hit.instance : hit.primitive) <
+                                       rank(slot.hit, elsewhere ? slot.hit.instance : slot.hit.primitive));
+        slot.hit.t = min(hit.t, slot.hit.t);
+        slot.hit.primitive = blend(better, hit.primitive, slot.hit.primitive);
+        slot.hit.instance = blend(better, hit.instance, slot.hit.instance);
+    }
+
+    /// Drops the topmost links that begin beyond the hit, and takes the next.
+    static HWY_INLINE Link pop_nearer(Slot& slot, Link* stack, float* distances) {
+        const std::ptrdiff_t first = std::ptrdiff_t{slot.top} - fan;
+        const V entry = hn::LoadU(fan_floats, distances + first);
+        const auto stays = entry <= all(slot.hit.t * box_slack);
+        append(fan_words, hn::LoadU(fan_words, stack + first), hn::RebindMask(fan_words, stays), stack + first);
+        append(fan_floats, entry, stays, distances + first);
+        const std::ptrdiff_t last = first + count_of(fan_floats, stays) - 1;
+        slot.top = static_cast<uint32_t>(last);
+        return stack[last];
+    }
+
+    Link pop(Slot& slot) {
+        if constexpr (Wanted == Query::nearest) return pop_nearer(slot, links, entries);
+        return slot.hit.found() ? no_link : links[--slot.top];
+    }
+
+    Link change_space(int ray_index, Link link) {
+        Slot& slot = slots[ray_index];
+        const Ray ray = rays[ray_index];
+        slot.ray = {ray.origin, 0, ray.direction};
+        slot.instance = link == leave_instance ? 0 : number_of(link);
+        const Instance& instance = world.instances[slot.instance];
+        const Hierarchy& next = link == leave_instance ? start : instance.geometry->tree->hierarchy;
+        if (link != leave_instance) slot.ray = Unmap(instance.pose(ray.time))(slot.ray);
+        slot.aim = Aim::of(slot.ray.origin, slot.ray.direction);
+        slot.buffer = next.buffer.data();
+        // An instance scaled to nothing is passed over.
+        if (link != leave_instance && !is_finite(slot.ray.origin + slot.ray.direction)) return leave_instance;
+        if (link == leave_instance) return pop(slot);
+        if constexpr (Wanted == Query::nearest) entries[slot.top] = 0;
+        links[slot.top++] = leave_instance;
+        return next.root;
+    }
+
+    [[gnu::noinline]] void visit_items() {
+        const Scratch::Scope scope(scratch);
+        auto* const members = scratch.array<const Tree::Member*>(elsewhere.size);
+        auto* const keys = scratch.array<uint32_t>(elsewhere.size);
+        std::swap(elsewhere, moved);
+        for (int i = 0; i < moved.size; ++i) {
+            const Slot& slot = slots[moved.slots[i]];
+            if (Instanced && (slot.instance == 0 || moved.links[i] == leave_instance)) {
+                moved.links[i] = change_space(static_cast<int>(moved.slots[i]), moved.links[i]);
+                keys[i] = 0;
+            } else {
+                members[i] = &world.instances[slot.instance].geometry->tree->member_of(number_of(moved.links[i]));
+                keys[i] = members[i]->group;
+            }
+        }
+        for (const LaneList group : partition(scratch, moved.size, keys)) intersect_pieces(group, members);
+    }
+
+    void intersect_pieces(LaneList group, const Tree::Member* const* members) {
+        const int size = static_cast<int>(group.size());
+        const Primitive& primitive = *members[group[0]]->primitive;
+        auto* const ray_rows = scratch.array<const Word*>(size);
+        auto* const map_rows = scratch.array<const Word*>(size);
+        auto* const piece_rows = scratch.array<const Word*>(size);
+        for (int k = 0; k < size; ++k) {
+            Slot& slot = slots[moved.slots[group[k]]];
+            slot.ray.t_max = just_beyond(slot.hit.t);
+            ray_rows[k] = words_of(slot.ray);
+            map_rows[k] = words_of(members[group[k]]->to_local);
+            piece_rows[k] = members[group[k]]->row(number_of(moved.links[group[k]]));
+        }
+        const auto segments = scratch.lanes<Segment>(size);
+        const auto maps = scratch.lanes<Unmap>(size);
+        const auto found = scratch.lanes<Intersection>(size);
+        const Columns parameters = scratch.columns(size, primitive.row_words);
+        gather_rows(size, ray_rows, segments);
+        gather_rows(size, map_rows, maps);
+        gather_rows(size, piece_rows, parameters);
+        for_each(size, [=](Lane i) {
+            const Segment ray = segments[i];
+            segments.set(i, maps[i]({ray.origin, 0, ray.direction, ray.t_max}));
+        });
+        primitive.intersect({size, segments, found, parameters});
+        for (int k = 0; k < size; ++k) {
+            Slot& slot = slots[moved.slots[group[k]]];
+            Link& link = moved.links[group[k]];
+            const Hit hit{found[k].t, number_of(link), slot.instance, found[k].part};
+            if (precedes(hit, slot.hit) && !members[group[k]]->is_hidden) {
+                slot.hit = hit;
+                if constexpr (Wanted == Query::any) slot.hit.t = 0;
+            }
+            link = pop(slot);
+        }
+    }
+
+    const World& world;
+    Scratch& scratch;
+    int count;
+    Lanes<Ray> rays;
+    const Hierarchy& start;
+    int stack_size;  ///< An odd number of cache lines, so that the stacks spread over the cache's sets.
+    Slot* slots;
+    Link* links;
+    float* entries;  ///< Beside each link, the distance at which the ray enters its box.
+    List at_node;
+    List at_leaf;
+    List elsewhere;
+    List moved;
+};
+
+template <bool Instanced>
+void walk(const World& world, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
+    for (int first = 0; first < count; first += most_rays_at_once) {
+        const Scratch::Scope scope(scratch);
+        const int size = min(count - first, most_rays_at_once);
+        if (query == Query::any) {
+            Walker<Query::any, Instanced>(world, scratch, size, rays.from(first)).run(hits.from(first));
+        } else {
+            Walker<Query::nearest, Instanced>(world, scratch, size, rays.from(first)).run(hits.from(first));
+        }
+    }
+}
+
+}  // namespace
+
+void walk_main_tree(const World& world, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
+    walk<false>(world, scratch, query, count, rays, hits);
+}
+
+void walk_instances(const World& world, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
+    walk<true>(world, scratch, query, count, rays, hits);
+}
+
+}  // namespace lucida
