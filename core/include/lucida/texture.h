@@ -7,6 +7,7 @@
 ///     void prepare(Setup&);
 ///     Color average() const;                           guides sampling only; default 0.5
 ///     bool has_alpha() const;                          whether `opacity` should take the alpha
+///     float aspect() const;                            an image's width over its height; default 1
 ///     std::string_view attribute() const;              the mesh attribute it wants in its TexturePoint
 #pragma once
 
@@ -26,6 +27,7 @@ public:
 
     Color average = 0.5F;
     bool has_alpha = false;
+    float aspect = 1;
     std::string_view attribute;
 
     virtual void evaluate(const Batch<TexturePoint, Rgba>& batch) const = 0;
@@ -37,6 +39,7 @@ public:
     explicit TextureAdapter(Setup& setup) : Adapter<Texture, T>(setup) {
         if constexpr (requires { this->self.average(); }) this->average = this->self.average();
         if constexpr (requires { this->self.has_alpha(); }) this->has_alpha = this->self.has_alpha();
+        if constexpr (requires { this->self.aspect(); }) this->aspect = this->self.aspect();
         if constexpr (requires { this->self.attribute(); }) this->attribute = this->self.attribute();
     }
 

@@ -1,0 +1,3 @@
+#include "conductor.h"
+
+LUCIDA_MATERIAL(lucida::Conductor, "conductor")

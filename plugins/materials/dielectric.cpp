@@ -1,0 +1,3 @@
+#include "dielectric.h"
+
+LUCIDA_MATERIAL(lucida::Dielectric, "dielectric")
