@@ -17,9 +17,8 @@ struct Equirectangular : Clipping {
     LUCIDA_KERNEL CameraConnection connect(Vec3 point, Vec2 /*lens*/) const {
         const float distance = length(point);
         const float ring = max(sqrt(square(point.x) + square(point.z)), 1e-12F * distance);
-        const bool visible = distance > near_clip && distance < far_clip;
         return {.film = {azimuth_share(-point.z, point.x), atan2(ring, point.y) * inv_pi},
-                .pdf = visible ? distance / (2 * pi * pi * ring) : 0,
+                .pdf = sees(distance) ? distance / (2 * pi * pi * ring) : 0,
                 .near = near_clip / distance};
     }
 };

@@ -35,7 +35,7 @@ struct Fisheye : Clipping {
         const float distance = length(point);
         const float ring = max(sqrt(square(point.x) + square(point.y)), 1e-12F * distance);
         const float angle = atan2(ring, point.z);
-        const bool visible = distance > near_clip && distance < far_clip && angle <= radians(fov) / 2;
+        const bool visible = sees(distance) && angle <= radians(fov) / 2;
         return {.film = {0.5F - point.x * angle / (ring * window.x), 0.5F - point.y * angle / (ring * window.y)},
                 .pdf = visible ? angle * distance / (ring * window.x * window.y) : 0,
                 .near = near_clip / distance};

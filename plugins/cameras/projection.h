@@ -21,6 +21,8 @@ struct Clipping {
     void prepare(Setup& setup) const {
         if (near_clip >= far_clip) setup.fail("near_clip", "near_clip must be less than far_clip");
     }
+
+    LUCIDA_KERNEL bool sees(float depth) const { return min(depth - near_clip, far_clip - depth) > 0; }
 };
 
 struct Projection : Clipping {
@@ -65,11 +67,10 @@ struct Projection : Clipping {
     /// For the ray from `lens_point` to `point`, which belongs to the film position that looks along `seen`.
     LUCIDA_KERNEL CameraConnection connection(Vec3 lens_point, Vec3 point, Vec3 seen) const {
         const float secant = length(point - lens_point) / point.z;
-        const bool visible = point.z > near_clip && point.z < far_clip;
         return {.film = {0.5F - principal_point_offset_x - seen.x / window.x,
                          0.5F - principal_point_offset_y - seen.y / window.y},
                 .lens_point = lens_point,
-                .pdf = visible ? secant * secant * secant / (window.x * window.y) : 0,
+                .pdf = sees(point.z) ? secant * secant * secant / (window.x * window.y) : 0,
                 .near = near_clip / point.z};
     }
 

@@ -1,4 +1,4 @@
-#include "rings.h"
+#include "cone_math.h"
 
 #include <lucida/primitive.h>
 

@@ -11,18 +11,23 @@
 
 namespace lucida {
 
-/// Gives `read` the bytes of the file that the parameter `filename` names, and puts that name before its errors.
-template <class Read>
-auto read_file(const Setup& setup, std::string_view filename, Read read) {
+/// Gives `read` the file that the parameter `filename` names, as a stream or as all its bytes, whichever it takes.
+/// Errors get the file's name before them.
+template <class Content, class Read>
+Content read_file(const Setup& setup, std::string_view filename, Read read) {
     const std::filesystem::path path(filename);
-    std::invoke_result_t<Read, std::string_view> content;
+    Content content;
     try {
         const std::size_t size = std::filesystem::file_size(path);
-        const auto bytes = std::make_unique_for_overwrite<char[]>(size);
-        if (!std::ifstream(path, std::ios::binary).read(bytes.get(), static_cast<std::streamsize>(size))) {
-            throw FormatError(std::generic_category().message(errno));
+        std::ifstream stream(path, std::ios::binary);
+        if (!stream) throw FormatError(std::generic_category().message(errno));
+        if constexpr (std::is_invocable_v<Read, std::istream&>) {
+            content = read(stream);
+        } else {
+            const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+            stream.read(bytes.get(), static_cast<std::streamsize>(size));
+            content = read(std::string_view(bytes.get(), stream.gcount()));
         }
-        content = read(std::string_view(bytes.get(), size));
     } catch (const FormatError& error) {
         const std::string line = error.line > 0 ? ":" + std::to_string(error.line) : "";
         setup.fail("filename", path.string() + line + ": " + error.what());
@@ -44,16 +49,15 @@ struct MeshFile {
 
     template <class Read>
     Mesh load(const Setup& setup, Read read) const {
-        return read_file(setup, filename, [&](std::string_view bytes) {
-            Mesh mesh = read(bytes);
-            if (mesh.triangles.empty()) throw FormatError("the file holds no faces");
-            mesh.flat = mesh.flat || face_normals;
-            for (Vertex& vertex : mesh.vertices) {
-                if (!is_finite(vertex.position)) throw FormatError("a vertex's position is not a finite number");
-                if (flip_tex_coords) vertex.uv.y = 1 - vertex.uv.y;
-            }
-            return mesh;
-        });
+        Mesh mesh = read_file<Mesh>(setup, filename, read);
+        const auto refuse = [&](const char* cause) { setup.fail("filename", std::string(filename) + cause); };
+        if (mesh.triangles.empty()) refuse(": the file holds no faces");
+        mesh.flat = face_normals;
+        for (Vertex& vertex : mesh.vertices) {
+            if (!is_finite(vertex.position)) refuse(": a vertex's position is not a finite number");
+            if (flip_tex_coords) vertex.uv.y = 1 - vertex.uv.y;
+        }
+        return mesh;
     }
 };
 

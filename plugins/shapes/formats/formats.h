@@ -3,6 +3,7 @@
 
 #include <lucida/mesh.h>
 
+#include <iosfwd>
 #include <stdexcept>
 #include <string_view>
 
@@ -24,8 +25,8 @@ using Strand = std::vector<ControlPoint>;
 
 Mesh read_obj(std::string_view bytes);
 Mesh read_ply(std::string_view bytes);
-/// Mitsuba's compressed format, which holds several meshes.
-Mesh read_serialized(std::string_view bytes, uint32_t index);
+/// Mitsuba's compressed format, which holds several meshes. Reads only the one that is wanted.
+Mesh read_serialized(std::istream& file, uint32_t index);
 /// Lines of `x y z radius`, with an empty line after each strand.
 std::vector<Strand> read_strands(std::string_view bytes, std::size_t fewest_points);
 

@@ -1,114 +1,12 @@
-#include "ply_header.h"
+#include "ply_rows.h"
 #include "polygon.h"
 
-#include <bit>
-#include <cmath>
-#include <cstring>
+#include <utility>
 
 namespace lucida {
 namespace {
 
 using namespace ply;
-
-/// The numbers after the header, one at a time.
-class Values {
-public:
-    Values(const Scanner& after_header, Encoding stored) : text(after_header), bytes(text.rest()), encoding(stored) {}
-
-    double next(Type type) {
-        if (encoding == Encoding::ascii) return next_word();
-        switch (type) {
-            case Type::int8:
-                return next_binary<std::int8_t>();
-            case Type::uint8:
-                return next_binary<std::uint8_t>();
-            case Type::int16:
-                return next_binary<std::int16_t>();
-            case Type::uint16:
-                return next_binary<std::uint16_t>();
-            case Type::int32:
-                return next_binary<std::int32_t>();
-            case Type::uint32:
-                return next_binary<std::uint32_t>();
-            case Type::float32:
-                return next_binary<float>();
-            default:
-                return next_binary<double>();
-        }
-    }
-
-    void next_list(Type count_type, Type type, std::vector<double>& list) {
-        const double count = next(count_type);
-        if (!(count >= 0) || count != std::floor(count)) fail("a list's length is not a count");
-        list.clear();
-        while (static_cast<double>(list.size()) < count) list.push_back(next(type));
-    }
-
-    [[noreturn]] void fail(const std::string& cause) const {
-        if (encoding == Encoding::ascii) text.fail(cause);
-        throw FormatError(cause);
-    }
-
-private:
-    [[noreturn]] void run_out() const { fail("the file is truncated: it ends before all that its header claims"); }
-
-    double next_word() {
-        for (; !text.more(); text.next_line()) {
-            if (text.done()) run_out();
-        }
-        return text.number();
-    }
-
-    template <class T>
-    double next_binary() {
-        std::array<char, sizeof(T)> raw{};
-        if (bytes.size() < raw.size()) run_out();
-        std::memcpy(raw.data(), bytes.data(), raw.size());
-        bytes.remove_prefix(raw.size());
-        if ((encoding == Encoding::big_endian) != (std::endian::native == std::endian::big)) std::ranges::reverse(raw);
-        return static_cast<double>(std::bit_cast<T>(raw));
-    }
-
-    Scanner text;
-    std::string_view bytes;
-    Encoding encoding;
-};
-
-using Names = std::initializer_list<std::string_view>;
-
-/// One entry of an element at a time. A column is a property's number; the one past the last reads as zero.
-class Row {
-public:
-    explicit Row(const Element& of) : element(of), numbers(absent() + 1), lists(absent() + 1) {}
-
-    std::size_t absent() const { return element.properties.size(); }
-    float operator[](std::size_t column) const { return static_cast<float>(numbers[column]); }
-    const std::vector<double>& list(std::size_t column) const { return lists[column]; }
-
-    std::size_t column(Names names, bool is_list = false) const {
-        const auto found = std::ranges::find_if(element.properties, [&](const Property& property) {
-            return property.list_count.has_value() == is_list && std::ranges::count(names, property.name) > 0;
-        });
-        return static_cast<std::size_t>(found - element.properties.begin());
-    }
-
-    void read(Values& values) {
-        std::size_t i = 0;
-        for (const Property& property : element.properties) {
-            if (property.list_count) {
-                values.next_list(*property.list_count, property.type, lists[i++]);
-            } else {
-                numbers[i++] = values.next(property.type);
-            }
-        }
-    }
-
-    const Element& element;
-
-private:
-    std::vector<double> numbers;
-    std::vector<std::vector<double>> lists;
-};
 
 /// Up to three columns that make an attribute.
 struct Channels {
@@ -151,13 +49,13 @@ class Attributes {
 public:
     Attributes(const Row& row, std::vector<std::size_t> used) {
         // Scans carry dozens of columns that nothing shades with.
-        constexpr std::size_t most_plain_columns = 8;
+        constexpr std::size_t most = 16;
         for (std::size_t i = 0; i < row.absent(); ++i) {
             const Property& property = row.element.properties[i];
             if (property.list_count || property.name == "alpha" || std::ranges::count(used, i) > 0) continue;
             Channels found = channels_from(row, i);
             used.insert(used.end(), found.columns.begin(), found.columns.end());
-            if (found.name == property.name && channels.size() >= most_plain_columns) continue;
+            if (channels.size() >= most && (found.name != "color" || channels.size() > most)) continue;
             attributes.push_back({row.element.name + "_" + found.name, row.element.name == "face"});
             channels.push_back(std::move(found));
         }
@@ -205,27 +103,70 @@ uint32_t checked_index(double index, std::size_t count, const Values& values) {
                 std::to_string(count) + ", counted from 0");
 }
 
+/// For faces that list their corners' uvs: each corner gets its own copy of its vertex.
+class CornerCopies {
+public:
+    explicit CornerCopies(Mesh& target) : mesh(target), originals(target.vertices.size()) {}
+
+    void make(std::span<uint32_t> corners, std::span<const double> uvs) {
+        for (std::size_t i = 0; i < corners.size(); ++i) {
+            Vertex copy = mesh.vertices[corners[i]];
+            copy.uv = {static_cast<float>(uvs[2 * i]), static_cast<float>(uvs[2 * i + 1])};
+            for (MeshAttribute& attribute : mesh.attributes) attribute.values.push_back(attribute.values[corners[i]]);
+            sources.push_back(std::exchange(corners[i], static_cast<uint32_t>(mesh.vertices.size())));
+            mesh.vertices.push_back(copy);
+        }
+    }
+
+    /// Computed for the copies alone, missing normals would be flat.
+    void share_normals() {
+        if (sources.empty()) return;
+        mesh.has_uvs = true;
+        const auto source_of = [&](uint32_t index) { return index < originals ? index : sources[index - originals]; };
+        Mesh joined{.vertices = mesh.vertices, .triangles = mesh.triangles};
+        joined.vertices.resize(originals);
+        for (Triangle& triangle : joined.triangles) std::ranges::transform(triangle, triangle.begin(), source_of);
+        finish(joined);
+        for (uint32_t i = 0; i < mesh.vertices.size(); ++i) {
+            mesh.vertices[i].normal = joined.vertices[source_of(i)].normal;
+        }
+    }
+
+private:
+    Mesh& mesh;
+    std::size_t originals;
+    std::vector<uint32_t> sources;
+};
+
+std::size_t index_column(const Row& row) {
+    const std::size_t column = row.column({"vertex_indices", "vertex_index"}, true);
+    if (column == row.absent()) throw FormatError("faces need the list vertex_indices");
+    return column;
+}
+
 void read_faces(Row row, Values& values, Mesh& mesh) {
-    const std::size_t indices = row.column({"vertex_indices", "vertex_index"}, true);
-    if (indices == row.absent()) throw FormatError("faces need the list vertex_indices");
+    const std::size_t indices = index_column(row);
+    const std::vector<double>& uvs = row.list(row.column({"texcoord"}, true));
+    const std::size_t vertex_count = mesh.vertices.size();
     Attributes attributes(row, {});
+    CornerCopies copies(mesh);
     mesh.triangles.reserve(row.element.count);
     std::vector<uint32_t> corners;
     for (std::size_t i = 0; i < row.element.count; ++i) {
         row.read(values);
         corners.clear();
-        for (const double index : row.list(indices))
-            corners.push_back(checked_index(index, mesh.vertices.size(), values));
+        for (const double index : row.list(indices)) corners.push_back(checked_index(index, vertex_count, values));
+        if (uvs.size() == 2 * corners.size()) copies.make(corners, uvs);
         add_polygon(mesh, corners);
         attributes.fill(row, mesh.triangles.size());
     }
-    attributes.move_to(mesh);
+    copies.share_normals();
+    if (!mesh.triangles.empty()) attributes.move_to(mesh);
 }
 
 /// Each index makes a triangle with the two before it, and -1 begins a new strip.
 void read_strips(Row row, Values& values, Mesh& mesh) {
-    const std::size_t indices = row.column({"vertex_indices", "vertex_index"}, true);
-    if (indices == row.absent()) throw FormatError("strips need the list vertex_indices");
+    const std::size_t indices = index_column(row);
     for (std::size_t i = 0; i < row.element.count; ++i) {
         row.read(values);
         Triangle triangle{};
@@ -244,7 +185,7 @@ void skip(Row row, Values& values) {
     for (std::size_t i = 0; i < row.element.count && !row.element.properties.empty(); ++i) row.read(values);
 }
 
-/// Finds an element's data, wherever it stands among the others.
+/// An element, and where its data begins.
 struct Place {
     const Element* element = nullptr;
     Values values;
@@ -262,7 +203,8 @@ Mesh read_ply(std::string_view bytes) {
     };
     std::optional<Place> before_vertices;
     for (const Element& element : header.elements) {
-        if (element.count == 0 || !mesh.triangles.empty()) continue;
+        if (!mesh.triangles.empty()) break;
+        if (element.count == 0) continue;
         const bool is_surface = element.name == "face" || element.name == "tristrips";
         if (element.name == "vertex" && mesh.vertices.empty()) {
             read_vertices(Row(element), values, mesh);
