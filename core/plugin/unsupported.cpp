@@ -16,7 +16,7 @@ constexpr std::string_view spectral = "it needs spectral rendering";
 constexpr std::string_view absent = "nothing stands in for it";
 
 constexpr std::array gaps{
-    Gap{Kind::material, " circular measured_polarized polarizer pplastic retarder ", polarised},
+    Gap{Kind::material, " circular measured_polarized polarizer retarder ", polarised},
     Gap{Kind::material, " measured ", "it needs measured reflectance data"},
     Gap{Kind::material, " hair ", absent},
     Gap{Kind::integrator, " stokes ", polarised},
@@ -28,7 +28,7 @@ constexpr std::array gaps{
     Gap{Kind::texture, " rawconstant volume ", absent},
     Gap{Kind::camera, " batch distant irradiancemeter radiancemeter ", "it is a measuring instrument"},
     Gap{Kind::primitive, " blender bsplinecurve ellipsoids ellipsoidsmesh linearcurve merge sdfgrid ", absent},
-    Gap{Kind::light, " directionalarea sunsky timed_sunsky ", absent},
+    Gap{Kind::light, " directionalarea timed_sunsky ", absent},
     Gap{Kind::sampler, " ldsampler multijitter orthogonal stratified ", "use \"sobol\""},
     Gap{Kind::phase, " blendphase rayleigh sggx tabphase ", absent},
 };

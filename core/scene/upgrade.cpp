@@ -74,7 +74,17 @@ void upgrade_light(OldObject& old) {
         old.supply(old.is({"sun"}) ? "sky_scale" : "sun_scale", 0.0);
         old.node.type = "sunsky";
     }
+    const double scale = old.take_number("scale", 1);
+    old.supply("sun_scale", scale);
+    old.supply("sky_scale", scale);
+    old.supply("sun_aperture", 0.5358 * old.take_number("sun_radius_scale", 1));
     old.drop({"resolution"});
+    // The old sky has +Y up, north at -Z and east at +X.
+    const Matrix old_compass{{{{0, -1, 0, 0}, {0, 0, 1, 0}, {1, 0, 0, 0}}}};
+    const Matrix unmoved;
+    const Property* placed = old.node.find("to_world");
+    const Matrix* pose = placed != nullptr ? std::get_if<Matrix>(&placed->value) : &unmoved;
+    if (pose != nullptr) old.node.set("to_world", *pose * old_compass);
 }
 
 void upgrade_shape(OldObject& old) {

@@ -2,9 +2,7 @@
 #pragma once
 
 #include <lucida/camera.h>
-
-#include <charconv>
-#include <cmath>
+#include <lucida/field_of_view.h>
 
 namespace lucida {
 
@@ -25,12 +23,7 @@ struct Clipping {
     LUCIDA_KERNEL bool sees(float depth) const { return min(depth - near_clip, far_clip - depth) > 0; }
 };
 
-struct Projection : Clipping {
-    enum class Axis { x, y, diagonal, smaller, larger };
-
-    float fov = 39.5978F;
-    Axis fov_axis = Axis::x;
-    std::string_view focal_length = "50mm";
+struct Projection : Clipping, FieldOfView {
     float principal_point_offset_x = 0;
     float principal_point_offset_y = 0;
     float focus_distance = 10000;
@@ -38,9 +31,7 @@ struct Projection : Clipping {
 
     template <class T>
     static void describe(Description<T>& about) {
-        about.value(&T::fov, "fov", "The field of view in degrees; without it, focal_length decides").range(0, 180);
-        about.one_of(&T::fov_axis, "fov_axis", {"x", "y", "diagonal", "smaller", "larger"}, "What fov spans");
-        about.value(&T::focal_length, "focal_length", "For 35 mm film, in place of fov");
+        FieldOfView::describe(about);
         about.value(&T::principal_point_offset_x, "principal_point_offset_x", "Shifts the view right, in film widths");
         about.value(&T::principal_point_offset_y, "principal_point_offset_y", "Shifts the view down, in film heights");
         Clipping::describe(about);
@@ -48,14 +39,7 @@ struct Projection : Clipping {
 
     void prepare(Setup& setup) {
         Clipping::prepare(setup);
-        const Vec2 shape{setup.aspect(), 1};
-        if (!setup.given("fov")) {
-            window = shape * (std::hypot(36.0F, 24.0F) / millimetres(setup) / extent(shape, Axis::diagonal));
-            return;
-        }
-        if (setup.given("focal_length")) setup.fail("focal_length", "give either fov or focal_length, not both");
-        if (fov <= 0 || fov >= 180) setup.fail("fov", "fov must lie between 0 and 180 degrees");
-        window = shape * (2 * std::tan(radians(fov) / 2) / extent(shape, fov_axis));
+        window = window_for(setup, setup.aspect());
     }
 
     /// Where a film position looks, on the plane z = 1.
@@ -72,23 +56,6 @@ struct Projection : Clipping {
                 .lens_point = lens_point,
                 .pdf = sees(point.z) ? secant * secant * secant / (window.x * window.y) : 0,
                 .near = near_clip / point.z};
-    }
-
-private:
-    static float extent(Vec2 shape, Axis axis) {
-        const std::array extents{shape.x, shape.y, std::hypot(shape.x, shape.y), min(shape.x, shape.y),
-                                 max(shape.x, shape.y)};
-        return extents.at(static_cast<std::size_t>(axis));
-    }
-
-    float millimetres(const Setup& setup) const {
-        float value = 0;
-        const char* end = focal_length.data() + focal_length.size();
-        const std::string_view unit(std::from_chars(focal_length.data(), end, value).ptr, end);
-        if (!(value > 0 && is_finite(value)) || !(unit.empty() || unit == "mm" || unit == " mm")) {
-            setup.fail("focal_length", "focal_length must be a length such as \"50mm\"");
-        }
-        return value;
     }
 };
 

@@ -1,13 +1,18 @@
 #include "environment.h"
 
+#include <lucida/texels.h>
+
 namespace lucida {
 
+/// The image's first and last rows lie on the poles.
 struct EnvironmentMap : Environment {
     std::string_view filename;
     float scale = 1;
     Flag mis_compensation = false;
 
-    using Cases = lucida::Cases<&Environment::format, texel_formats>;
+    Texels texels;
+    TexelFormat format = TexelFormat::floats;
+    using Cases = lucida::Cases<&EnvironmentMap::format, texel_formats>;
 
     static void describe(Description<EnvironmentMap>& about) {
         about.summary("Light from a panorama all round the scene, with +Y up.");
@@ -21,11 +26,52 @@ struct EnvironmentMap : Environment {
         const Bitmap& image = setup.bitmap(filename);
         texels = Texels::of(image);
         format = Texels::format_of(image, false);
-        prepare_sampling(setup);
+        first_u = middle_of(0, texels.width);
+
+        // The cells lie between pixel centres. Small images get several for each, to follow the interpolation.
+        const int parts = clamp(512 / max(texels.width, texels.height), 1, 8);
+        std::vector<float> upper(texels.width + 1);
+        std::vector<float> lower(texels.width + 1);
+        read_luminance(0, lower);
+        const auto fill_row = [&](int row, std::span<float> cells) {
+            if (row % parts == 0) {
+                upper.swap(lower);
+                read_luminance(min(row / parts + 1, texels.height - 1), lower);
+            }
+            const float down = middle_of(row % parts, parts);
+            for (int part = 0; part < parts; ++part) {
+                const float across = middle_of(part, parts);
+                for (int x = 0; x < texels.width; ++x) {
+                    cells[x * parts + part] =
+                        lerp(lerp(upper[x], upper[x + 1], across), lerp(lower[x], lower[x + 1], across), down);
+                }
+            }
+        };
+        prepare_sampling(setup, texels.width * parts, max(texels.height - 1, 1) * parts, fill_row);
+    }
+
+    /// With the first pixel again at the end.
+    void read_luminance(int row, std::span<float> out) const {
+        for (int x = 0; x < texels.width; ++x)
+            out[x] = luminance(usable(texels.at(format, row * texels.width + x).color));
+        out.back() = out.front();
+    }
+
+    /// Photographs hold stray negative, infinite and undefined pixels.
+    LUCIDA_KERNEL static Color usable(Color c) {
+        const auto channel = [](float value) LUCIDA_LAMBDA { return value < 1e30F ? max(value, 0.0F) : 0; };
+        return {channel(c.r), channel(c.g), channel(c.b)};
     }
 
     LightExtent extent() const { return {.reach = Reach::environment, .strength = mean_luminance * scale}; }
-    LUCIDA_KERNEL Color radiance(const LightSample& at) const { return color_at(at.uv) * scale; }
+
+    LUCIDA_KERNEL Color radiance(const LightSample& at) const {
+        const float x = clamp(at.uv.x, 0.0F, below_one) * static_cast<float>(texels.width);
+        const float y = clamp(at.uv.y, 0.0F, 1.0F) * static_cast<float>(texels.height - 1);
+        const Rgba texel = texels.bilinear(format, TexelSpan::around(x, texels.width, true),
+                                           TexelSpan::around(y, texels.height, false));
+        return usable(texel.color) * scale;
+    }
 };
 
 }  // namespace lucida

@@ -34,7 +34,7 @@ public:
             fill_row(y, row_of(y));
             totals[y] = cut(row_of(y), across.subspan(y * (column_slots + 1), column_slots + 1));
         }
-        cut(totals, down);
+        mean = cut(totals, down);
         for (int y = 0; y < height; ++y) {
             for (float& cell : row_of(y)) cell *= totals[y];
         }
@@ -42,6 +42,8 @@ public:
         column_knots = across.data();
         row_knots = down.data();
     }
+
+    float mean_weight() const { return mean; }
 
     LUCIDA_KERNEL Point sample(Vec2 random) const {
         const Place y = place(row_knots, 0, row_slots, random.y);
@@ -118,6 +120,7 @@ private:
     const float* row_knots = nullptr;
     int width = 0;
     int height = 0;
+    float mean = 0;
 };
 
 }  // namespace lucida

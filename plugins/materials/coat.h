@@ -7,6 +7,7 @@
 #include "boundary.h"
 
 #include <lucida/math/microfacet.h>
+#include <lucida/math/select.h>
 
 namespace lucida {
 
@@ -74,7 +75,7 @@ LUCIDA_KERNEL Bounce sample_rough_coat(const Material& m, Vec3 wo, Random random
     const bool glossy = random.choice < m.coat_chance(m.transmittance(wo.z));
     const Vec3 mirrored = reflect(wo, m.facets().sample_visible(wo, random.direction));
     const Vec3 matte = cosine_hemisphere(random.direction);
-    const Vec3 wi = glossy ? mirrored : matte;
+    const Vec3 wi = select(glossy, mirrored, matte);
     const Scattering both = evaluate_rough_coat(m, wo, wi);
     if (!(both.pdf > 0)) return {};
     return {.wi = wi, .weight = both.value / both.pdf, .pdf = both.pdf, .lobe = glossy ? Lobe::glossy : Lobe::diffuse};
