@@ -91,7 +91,7 @@ void Tree::number_primitives(std::size_t& mapped_vertices) {
         count += member.primitive->pieces.size();
     }
     if (count > most_primitives) {
-        throw std::runtime_error("the scene has more than the limit of 300,000,000 primitives; use instances");
+        throw std::length_error("the scene has more than the limit of 300,000,000 primitives; use instances");
     }
     primitives = static_cast<uint32_t>(count);
 }

@@ -76,8 +76,8 @@ public:
 
     /// These take positions on the whole film, in pixels, and may be called while `run` works.
     std::optional<Pick> pick(Vec2 pixel) const;
-    /// For each pixel of the crop, the index in `ResolvedScene::objects` of what its centre shows, or -1.
-    std::vector<int> object_map() const;
+    /// For each pixel of the crop, the object and distance that its centre shows: -1 and infinity for nothing.
+    std::vector<Pick> pick_map() const;
     /// Every ray of one sample of a pixel, parents first.
     std::vector<InspectedRay> inspect(int x, int y, int sample = 0) const;
 

@@ -75,6 +75,7 @@ struct ShadingPoint {
     ObjectId material = ObjectId::none;
     Lobe lobes = Lobe::none;
     Flag lists_specular_rays = false;
+    Flag tilted = false;  ///< Whether a wrapper has changed the normal.
 
     /// For a Receiver: the normal on the side from which light counts, or zero for both.
     LUCIDA_KERNEL Vec3 lit_side() const { return frame.z * (has(lobes, Lobe::transmission) ? 0.0F : sign(wo.z)); }
@@ -98,7 +99,6 @@ public:
 private:
     friend class Wave;
     WaveState* state = nullptr;
-    bool perturbed = false;
 };
 
 /// What a scene holds, so that an integrator can skip steps.
@@ -108,6 +108,8 @@ struct SceneFacts {
     bool has_surface_lights = false;
     bool has_environment = false;
     bool has_media = false;
+    /// Whether a material has specular lobes, but no `specular_rays`.
+    bool has_unlisted_specular_rays = false;
     Lobe lobes = Lobe::none;  ///< Of all materials together.
 };
 

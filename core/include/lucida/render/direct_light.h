@@ -1,0 +1,40 @@
+/// Steps that most integrators share.
+#pragma once
+
+#include <lucida/render/wave.h>
+
+namespace lucida {
+
+/// The points of a Shading, asking for light.
+inline Lanes<Receiver> receivers_of(Wave& wave, const Shading& shading, Lanes<float> times) {
+    const auto receivers = wave.lanes<Receiver>(shading.count);
+    for_each(shading.count, [=, points = shading.points, surfaces = shading.surfaces](Lane i) {
+        receivers.set(i, {surfaces[i].position, points[i].lit_side(), times[i]});
+    });
+    return receivers;
+}
+
+/// The light of one sample of the lights for each point, with the shadow ray that it still has to pass.
+struct DirectLight {
+    Lanes<Color> light{};
+    Lanes<Ray> rays{};
+};
+
+/// Scatters each Illumination toward the viewer, times `weights`. `bounce_samples` says how many samples of the
+/// material compete with this one for the same light; zero gives it all the weight.
+inline DirectLight scatter_light(Wave& wave, const Shading& shading, Lanes<Illumination> arriving, Lanes<Color> weights,
+                                 Lanes<float> times, float bounce_samples = 1) {
+    const DirectLight direct{wave.lanes<Color>(shading.count), wave.lanes<Ray>(shading.count)};
+    const Wave::Scope scope(wave);
+    const auto scattered = wave.lanes<Scattering>(shading.count);
+    shading.evaluate(arriving[&Illumination::direction], scattered);
+    for_each(shading.count, [=, surfaces = shading.surfaces](Lane i) {
+        const Illumination from = arriving[i];
+        const Color light = weights[i] * from.weight * scattered[i].value * power_heuristic(from.pdf, scattered[i].pdf * bounce_samples);
+        direct.light.set(i, from.pdf > 0 && !is_black(weights[i]) ? light : Color(0));
+        direct.rays.set(i, from.shadow_ray(surfaces[i].leaving(from.direction), times[i]));
+    });
+    return direct;
+}
+
+}  // namespace lucida

@@ -1,0 +1,196 @@
+#include "light/light_tree.h"
+
+#include <lucida/math/functions.h>
+
+#include "trace/shuffle.h"
+
+#include <algorithm>
+
+namespace lucida {
+namespace {
+
+using Branch = LightTree::Branch;
+
+LightBounds merged(LightBounds a, LightBounds b) {
+    if (a.spread < b.spread) std::swap(a, b);
+    a.box.add(b.box);
+    a.strength += b.strength;
+    if (a.spread >= pi || (a.axis == b.axis)) return a;
+    const float apart = acos(dot(a.axis, b.axis));
+    if (apart + b.spread <= a.spread) return a;
+    const float spread = (a.spread + apart + b.spread) / 2;
+    const SinCos turn = sincos(spread - a.spread);
+    a.axis = normalize(a.axis * turn.cos + Frame::about(a.axis, b.axis).x * turn.sin);
+    // Opposite axes leave the turn's direction to rounding; the true angle to b then decides.
+    a.spread = min(max(spread, acos(dot(a.axis, b.axis)) + b.spread) + 1e-3F, pi);
+    return a;
+}
+
+/// Grows with how badly one bound would stand for these lights.
+float cost_of(const LightBounds& bounds, float least_size) {
+    return bounds.strength * (length_squared(bounds.box.size()) + least_size) * (2 - cos(bounds.spread));
+}
+
+/// Sorts the items along their widest axis, and finds the cheapest cut that leaves each side an eighth.
+template <class Item>
+std::size_t sort_and_cut(std::span<Item> items) {
+    Bounds centers;
+    for (const Item& item : items) centers.add(item.bounds.box.center());
+    const Vec3 size = centers.size();
+    const int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    std::ranges::sort(items, {}, [axis](const Item& i) { return std::pair(i.bounds.box.center()[axis], i.light); });
+
+    const std::size_t margin = (items.size() + 7) / 8;
+    const float least_size = 1e-4F * length_squared(size);
+    std::vector<float> costs(items.size());
+    LightBounds side = items.back().bounds;
+    for (std::size_t cut = items.size() - 1; cut > 0; --cut) {
+        costs[cut] = cost_of(side, least_size);
+        side = merged(side, items[cut - 1].bounds);
+    }
+    side = items.front().bounds;
+    for (std::size_t cut = 1; cut < items.size(); ++cut) {
+        costs[cut] += cost_of(side, least_size);
+        side = merged(side, items[cut].bounds);
+    }
+    const auto allowed = std::span(costs).subspan(margin, items.size() - 2 * margin + 1);
+    return margin + (std::ranges::min_element(allowed) - allowed.begin());
+}
+
+/// The cosine of the difference of two angles, or 1 where that is negative.
+LUCIDA_KERNEL float narrowed(float cosine, float by_cosine, float by_sine) {
+    return cosine >= by_cosine ? 1 : cosine * by_cosine + safe_sqrt(1 - cosine * cosine) * by_sine;
+}
+
+/// Zero only where no light of the branch can reach the receiver.
+LUCIDA_KERNEL float importance(const Branch& branch, const Receiver& at) {
+    const Vec3 offset = branch.center - at.position;
+    const float distance_squared = length_squared(offset) + 1e-30F;
+    const float per_distance = 1 / sqrt(distance_squared);
+    const bool inside = distance_squared <= branch.radius_squared;
+    const float sine_squared = branch.radius_squared * per_distance * per_distance;
+    const float sine = sqrt(sine_squared);
+    const float cosine = safe_sqrt(1 - sine_squared);
+    const float facing = narrowed(narrowed(-dot(branch.axis, offset) * per_distance, branch.cos_spread, branch.sin_spread), cosine, sine);
+    const float arriving = length_squared(at.normal) == 0 ? 1 : narrowed(dot(at.normal, offset) * per_distance, cosine, sine);
+    const float angles = inside ? 1 : max(facing, 0.0F) * max(arriving, 0.0F);
+    return branch.strength * angles / max(distance_squared, branch.radius_squared);
+}
+
+struct Descent {
+    uint32_t node = 0;
+    Flag arrived = false;
+};
+
+/// While choosing, `emitter` ends as a place in the tree's order; while weighing, it starts as one.
+template <bool Choosing>
+LUCIDA_KERNEL void step_down(const LightTree::Node& node, const Receiver& at, LightPick& pick, Descent& descent) {
+    float weights[LightTree::fan];
+    float total = 0;
+#pragma GCC unroll 4
+    for (int k = 0; k < LightTree::fan; ++k) total += weights[k] = importance(node.branches[k], at);
+
+    const float target = pick.random * total;
+    float before = 0;
+    float sum = weights[0];
+    float weight = weights[0];
+    uint32_t next = node.branches[0].node;
+    uint32_t last = node.branches[0].last;
+#pragma GCC unroll 4
+    for (int k = 1; k < LightTree::fan; ++k) {
+        const bool later = Choosing ? target >= sum && weights[k] > 0 : pick.emitter > last;
+        before = later ? sum : before;
+        weight = later ? weights[k] : weight;
+        next = later ? node.branches[k].node : next;
+        last = later ? node.branches[k].last : last;
+        sum += weights[k];
+    }
+    const LightPick further{Choosing ? last : pick.emitter, total > 0 ? pick.probability * weight / total : 0,
+                            clamp((target - before) / weight, 0.0F, below_one)};
+    pick = descent.arrived ? pick : further;
+    descent = descent.arrived ? descent : Descent{next, next == 0};
+}
+
+}  // namespace
+
+LightTree::LightTree(std::span<const LightBounds> lights) : place_of(lights.size()) {
+    std::vector<Item> items;
+    for (const LightBounds& bounds : lights) items.push_back({bounds, static_cast<uint32_t>(items.size())});
+    if (items.size() > 1) add_node(items, 0);
+    for (const Item& item : items) {
+        place_of[item.light] = static_cast<uint32_t>(light_at.size());
+        light_at.push_back(item.light);
+    }
+}
+
+uint32_t LightTree::add_node(std::span<Item> items, uint32_t first_place) {
+    std::vector<std::span<Item>> parts{items};
+    while (parts.size() < std::min<std::size_t>(fan, items.size())) {
+        const auto largest = std::ranges::max_element(parts, {}, &std::span<Item>::size);
+        const std::span<Item> whole = *largest;
+        const std::size_t cut = sort_and_cut(whole);
+        *largest = whole.subspan(cut);
+        parts.insert(largest, whole.first(cut));
+    }
+    const auto index = static_cast<uint32_t>(nodes.size());
+    nodes.emplace_back();
+    for (int k = 0; const std::span<Item> part : parts) {
+        LightBounds bounds = part[0].bounds;
+        for (const Item& item : part.subspan(1)) bounds = merged(bounds, item.bounds);
+        const SinCos spread = sincos(bounds.spread);
+        const float radius = length(bounds.box.size()) * 0.5005F + 8 * rounding_error * length(bounds.box.center());
+        const uint32_t child = part.size() > 1 ? add_node(part, first_place) : 0;
+        first_place += static_cast<uint32_t>(part.size());
+        nodes[index].branches[k++] = {bounds.box.center(), square(radius), bounds.axis, bounds.strength,
+                                      bounds.spread >= pi ? -2 : spread.cos, spread.sin, child, first_place - 1};
+    }
+    return index;
+}
+
+template <bool Choosing>
+void LightTree::descend(Scratch& scratch, int count, Lanes<Receiver> receivers, Lanes<LightPick> picks) const {
+    const Scratch::Scope scope(scratch);
+    const auto descents = scratch.lanes<Descent>(count);
+    const auto step = [=](const Node& node, Lane i, Descent descent) LUCIDA_LAMBDA {
+        LightPick pick = picks[i];
+        step_down<Choosing>(node, receivers[i], pick, descent);
+        picks.set(i, pick);
+        descents.set(i, descent);
+    };
+    for_each(count, [step, root = nodes[0]](Lane i) { step(root, i, {}); });
+    if (nodes.size() == 1) return;
+
+    const auto here = scratch.lanes<Node>(count);
+    auto* const rows = scratch.array<const Word*>(count);
+    for (;;) {
+        uint32_t any = 0;
+        for (int i = 0; i < count; ++i) {
+            any |= descents[i].node;
+            rows[i] = words_of(nodes[descents[i].node]);
+        }
+        if (any == 0) return;
+        gather_rows(count, rows, here);
+        for_each(count, [=](Lane i) { step(here[i], i, descents[i]); });
+    }
+}
+
+void LightTree::choose(Scratch& scratch, int count, Lanes<Receiver> receivers, Lanes<LightPick> picks) const {
+    if (nodes.empty()) return;
+    // In parts, so that the gathered nodes stay in the nearest cache.
+    constexpr int at_once = 128;
+    for (int first = 0; first < count; first += at_once) {
+        descend<true>(scratch, min(count - first, at_once), receivers.from(first), picks.from(first));
+    }
+    const auto emitters = picks[&LightPick::emitter];
+    for (int i = 0; i < count; ++i) emitters.set(i, light_at[emitters[i]]);
+}
+
+void LightTree::weigh(Scratch& scratch, int count, Lanes<Receiver> receivers, Lanes<LightPick> picks) const {
+    if (nodes.empty()) return;
+    const auto emitters = picks[&LightPick::emitter];
+    for (int i = 0; i < count; ++i) emitters.set(i, place_of[emitters[i]]);
+    descend<false>(scratch, count, receivers, picks);
+    for (int i = 0; i < count; ++i) emitters.set(i, light_at[emitters[i]]);
+}
+
+}  // namespace lucida

@@ -1,0 +1,180 @@
+/// Groups lanes by plugin, and lays out each lane's parameters with its textures evaluated.
+
+#include <lucida/texture.h>
+
+#include "render/wave_state.h"
+
+#include <algorithm>
+
+namespace lucida {
+namespace {
+
+using detail::BoundGroup;
+
+/// The step in u and v for a texture's slope: an eighth of a texel of a 2048 image, yet far above rounding.
+constexpr float slope_step = 1.0F / 16384;
+
+/// Some of a batch's lanes, each with the object that it names.
+struct Naming {
+    int size = 0;
+    ObjectId* objects = nullptr;
+    int* lanes = nullptr;  ///< Null where they are all the batch's lanes, in order.
+};
+
+class Binder {
+public:
+    Binder(WaveState& state, int lane_count, Lanes<Surface> places)
+        : wave(state), scratch(state.scratch), table(state.scene.table), count(lane_count), at(places) {}
+
+    std::span<const BoundGroup> bind(const Naming& naming) {
+        auto* const keys = scratch.array<uint32_t>(naming.size);
+        for (int i = 0; i < naming.size; ++i) keys[i] = table[naming.objects[i]].group;
+        const auto lists = partition(scratch, naming.size, keys);
+        const std::span groups(scratch.array<BoundGroup>(lists.size()), lists.size());
+        for (std::size_t g = 0; g < lists.size(); ++g) {
+            groups[g] = bind_group(naming, lists[g]);
+            // The group that runs over all lanes goes first, and the others overwrite theirs.
+            if (groups[g].lanes == nullptr) std::swap(groups[g], groups[0]);
+        }
+        return groups;
+    }
+
+private:
+    BoundGroup bind_group(const Naming& naming, LaneList members) {
+        const int size = static_cast<int>(members.size());
+        const ObjectEntry& first = table[naming.objects[members[0]]];
+        const int* lanes = members.data();
+        if (naming.lanes != nullptr) {
+            int* const translated = scratch.array<int>(size);
+            for (int k = 0; k < size; ++k) translated[k] = naming.lanes[members[k]];
+            lanes = translated;
+        }
+        // Running over a few foreign lanes costs less than moving all of its own.
+        const bool in_place = 2 * size > count;
+        const int width = in_place ? count : size;
+        const BoundGroup group{first.object, width, in_place ? nullptr : lanes, scratch.columns(width, first.object->row_words)};
+        if (group.parameters.width == 0) return group;
+
+        const Scratch::Scope scope(scratch);
+        auto* const rows = scratch.array<const Word*>(width);
+        if (size < width) std::fill_n(rows, width, first.row);
+        const int* const places = size < width ? lanes : nullptr;
+        for (int k = 0; k < size; ++k) rows[places != nullptr ? places[k] : k] = table[naming.objects[members[k]]].row;
+        gather_rows(width, rows, group.parameters);
+        if (at.data == nullptr || !table[ObjectId{first.group}].has_textures) return group;
+
+        const Naming textured{0, scratch.array<ObjectId>(size), scratch.array<int>(size)};
+        int* const targets = scratch.array<int>(size);
+        for (std::size_t slot = 0; slot < first.object->texture_slots.size(); ++slot) {
+            int found = 0;
+            for (int k = 0; k < size; ++k) {
+                textured.objects[found] = table[naming.objects[members[k]]].slots[slot].texture;
+                textured.lanes[found] = lanes[k];
+                targets[found] = in_place ? lanes[k] : k;
+                found += textured.objects[found] != ObjectId::none ? 1 : 0;
+            }
+            if (found > 0) apply({found, textured.objects, textured.lanes}, first.slots[slot], targets, group.parameters);
+        }
+        return group;
+    }
+
+    const Texture& texture(ObjectId id) const { return static_cast<const Texture&>(*table[id].object); }
+
+    void apply(const Naming& naming, const TextureSlot& slot, const int* targets, Columns parameters) {
+        const Scratch::Scope scope(scratch);
+        const Lanes<Rgba> values = evaluate(naming);
+        const Columns member{&parameters.word({}, slot.word), parameters.stride, words_for(slot.use)};
+        const auto each = [&]<class T>(Lanes<T> out, const auto& value_of) {
+            for (int k = 0; k < naming.size; ++k) out.set(targets[k], value_of(k, naming.lanes[k]));
+        };
+        if (slot.use == TextureUse::color) {
+            each(Lanes<Color>{member}, [&](int /*k*/, int lane) { return values[lane].color; });
+        } else if (slot.use == TextureUse::slope) {
+            const Lanes<Rgba> along_u = evaluate_beside(naming, {slope_step, 0});
+            const Lanes<Rgba> along_v = evaluate_beside(naming, {0, slope_step});
+            each(Lanes<Vec2>{member}, [&](int /*k*/, int lane) {
+                return Vec2{luminance(along_u[lane].color - values[lane].color),
+                            luminance(along_v[lane].color - values[lane].color)} * (1 / slope_step);
+            });
+        } else {
+            each(Lanes<float>{member}, [&](int k, int lane) {
+                const bool takes_alpha = slot.use == TextureUse::opacity && texture(naming.objects[k]).has_alpha;
+                return takes_alpha ? values[lane].alpha : luminance(values[lane].color);
+            });
+        }
+    }
+
+    Lanes<Rgba> evaluate(const Naming& naming) {
+        const auto values = scratch.lanes<Rgba>(count);
+        const Scratch::Scope scope(scratch);
+        const auto points = scratch.lanes<TexturePoint>(count);
+        for_each(count, [points, from = at](Lane i) { points.set(i, {from[i].uv, from[i].position}); });
+        const auto groups = bind(naming);
+        if (std::ranges::any_of(groups, [](auto& g) { return !static_cast<const Texture&>(*g.object).attribute.empty(); })) {
+            for (int k = 0; k < naming.size; ++k) {
+                points[&TexturePoint::attribute].set(naming.lanes[k], attribute(texture(naming.objects[k]).attribute, at[naming.lanes[k]]));
+            }
+        }
+        Bound<Texture>(wave, groups).call(&Texture::evaluate, points, values);
+        return values;
+    }
+
+    Lanes<Rgba> evaluate_beside(const Naming& naming, Vec2 step) {
+        const auto moved = scratch.lanes<Surface>(count);
+        for_each(count, [moved, step, from = at](Lane i) {
+            Surface surface = from[i];
+            surface.uv = surface.uv + step;
+            surface.position += surface.dpdu * step.x + surface.dpdv * step.y;
+            moved.set(i, surface);
+        });
+        return Binder(wave, count, moved).evaluate(naming);
+    }
+
+    /// Black where the shape has no such attribute.
+    Color attribute(std::string_view name, const Surface& surface) const {
+        if (surface.primitive == no_index) return {};
+        const Tree& tree = *wave.scene.world.instances[surface.instance].geometry->tree;
+        const Tree::Member& member = tree.member_of(surface.primitive);
+        for (const MeshAttribute& found : member.primitive->mesh.attributes) {
+            if (found.name != name) continue;
+            if (found.per_face) return found.values[surface.primitive - member.first];
+            const Triangle& corners = tree.records[surface.primitive].corners;
+            const auto [b, c] = surface.barycentric;
+            return found.values[corners[0]] * (1 - b - c) + found.values[corners[1]] * b + found.values[corners[2]] * c;
+        }
+        return {};
+    }
+
+    WaveState& wave;
+    Scratch& scratch;
+    const ObjectTable& table;
+    int count;
+    Lanes<Surface> at;
+};
+
+}  // namespace
+
+std::span<const BoundGroup> Wave::bind_objects(int count, Lanes<ObjectId> objects, Lanes<Surface> at) {
+    auto* const list = state.scratch.array<ObjectId>(count);
+    for_each(count, [=](Lane i) { (list + i.block * block_size)[i.offset] = objects[i]; });
+    return Binder(state, count, at).bind({count, list});
+}
+
+void detail::dispatch(WaveState& state, std::span<const BoundGroup> groups, Columns in, Columns out, const void* context,
+                      void (*call)(const void*, const BoundGroup&, Columns, Columns)) {
+    for (const BoundGroup& group : groups) {
+        if (group.lanes == nullptr) {
+            call(context, group, in, out);
+            continue;
+        }
+        const Scratch::Scope scope(state.scratch);
+        const LaneList lanes(group.lanes, group.count);
+        const Columns from = state.scratch.columns(group.count, static_cast<int>(in.width));
+        const Columns to = state.scratch.columns(group.count, static_cast<int>(out.width));
+        gather_lanes(lanes, in, from);
+        call(context, group, from, to);
+        scatter_lanes(lanes, to, out);
+    }
+}
+
+}  // namespace lucida

@@ -1,0 +1,141 @@
+#include "render/work.h"
+
+#include "render/recorder.h"
+
+#include <algorithm>
+
+namespace lucida {
+namespace {
+
+/// Flushes denormals to zero while it lives: they are slow, and padding lanes are full of them.
+class FlushDenormals {
+#if defined(__SSE3__)
+public:
+    FlushDenormals() { __builtin_ia32_ldmxcsr(saved | flush_results | flush_inputs); }
+    FlushDenormals(const FlushDenormals&) = delete;
+    FlushDenormals& operator=(const FlushDenormals&) = delete;
+    ~FlushDenormals() { __builtin_ia32_ldmxcsr(saved); }
+
+private:
+    static constexpr unsigned flush_results = 0x8000;
+    static constexpr unsigned flush_inputs = 0x40;
+    unsigned saved = __builtin_ia32_stmxcsr();
+#endif
+};
+
+}  // namespace
+
+Work::Work(WaveState& wave, const Region& region, SampleRange samples, int samples_per_block, std::stop_token stop)
+    : range(samples), state(wave), stop_token(std::move(stop)), block(samples_per_block),
+      next_block(block_at(samples.first)), next_sample(samples.first) {
+    Scratch& scratch = wave.scratch;
+    pixels = {scratch.array<Pixel>(region.width * region.height), static_cast<std::size_t>(region.width * region.height)};
+    // In squares of the film's own grid, so that a block of rays is coherent, and a crop keeps the order.
+    constexpr int square = 4;
+    const uint32_t seed = hash(wave.view.seed, 0);
+    auto next = pixels.begin();
+    for (int top = region.y / square * square; top < region.y + region.height; top += square) {
+        for (int left = region.x / square * square; left < region.x + region.width; left += square) {
+            for (int y = max(top, region.y); y < min(top + square, region.y + region.height); ++y) {
+                for (int x = max(left, region.x); x < min(left + square, region.x + region.width); ++x) {
+                    *next++ = {x, y, hash((static_cast<uint32_t>(y) << 16U | static_cast<uint32_t>(x)) ^ seed) + seed};
+                }
+            }
+        }
+    }
+    slots = static_cast<int>(pixels.size()) * (range.end - range.first);
+    jitter = scratch.lanes<Vec2>(slots);
+    light = scratch.array<Rgba>(slots);
+    if (wave.view.film->has_alpha) coverage = scratch.array<Rgba>(slots);
+}
+
+bool Work::run() {
+    const Scratch::Scope scope(state.scratch);
+    [[maybe_unused]] const FlushDenormals flush;
+    state.work = this;
+    Wave wave(state);
+    state.view.integrator->render(wave);
+    state.work = nullptr;
+    if (next_slot < slots) {
+        if (stop_token.stop_requested()) return false;
+        throw SceneError(state.view.made_integrator->node->origin, "the integrator returned before Wave::start gave zero");
+    }
+    for (int slot = 0; slot < slots; ++slot) {
+        if (is_finite(light[slot].color)) continue;
+        ++non_finite;
+        light[slot] = {0, 0};
+        if (coverage != nullptr) coverage[slot] = {0, 0};
+    }
+    return true;
+}
+
+void Work::name_samples(int count, Lanes<SampleId> samples, Lanes<Vec2> corners) {
+    for (int i = 0; i < count; ++i) {
+        const Pixel& pixel = pixels[next_pixel];
+        samples.set(i, {static_cast<uint32_t>(next_slot + i), pixel.seed, static_cast<uint32_t>(next_sample), 0});
+        corners.set(i, {static_cast<float>(pixel.x), static_cast<float>(pixel.y)});
+        if (++next_sample < next_block.end) continue;
+        if (++next_pixel == pixels.size()) {
+            next_pixel = 0;
+            next_block = block_at(next_block.end);
+        }
+        next_sample = next_block.first;
+    }
+    std::fill_n(light + next_slot, count, Rgba{});
+    if (coverage != nullptr) std::fill_n(coverage + next_slot, count, Rgba{1, 1});
+    next_slot += count;
+}
+
+int Wave::start(int room, Lanes<SampleId> samples, Lanes<Ray> rays, Lanes<Hit> hits) {
+    if (state.work == nullptr || state.work->stop_token.stop_requested()) return 0;
+    Work& work = *state.work;
+    const View& view = state.view;
+    const int count = min(room / block_size * block_size, work.slots - work.next_slot);
+    if (count <= 0) return 0;
+
+    const Scope scope(*this);
+    const auto jitter = work.jitter.from(work.next_slot);
+    const auto points = lanes<FilmPoint>(count);
+    const auto numbers = lanes<Random>(count);
+    work.name_samples(count, samples, points[&FilmPoint::film]);
+    random(count, samples, numbers);
+    const Vec2 scale{1 / static_cast<float>(view.size.width), 1 / static_cast<float>(view.size.height)};
+    for_each(count, [=](Lane i) {
+        const Random u = numbers[i];
+        const Vec2 place = points[i].film + u.direction;
+        points.set(i, {{place.x * scale.x, place.y * scale.y}, {u.choice, u.extra}});
+        jitter.set(i, u.direction);
+    });
+    if (view.shutter_length > 0) random(count, samples, numbers);
+    view.make_rays(state.scratch, count, points, numbers[&Random::choice], rays);
+    trace(count, rays, hits, Coherence::coherent);
+    return count;
+}
+
+void Wave::add(int count, Lanes<SampleId> samples, Lanes<Color> light, Term term) {
+    const Scope scope(*this);
+    const auto marks = lanes<Flag>(count);
+    for_each(count, [=](Lane i) { marks.set(i, !is_black(light[i])); });
+    Rgba* const sums = state.work->light;
+    for (const int i : marked_lanes(state.scratch, count, marks)) sums[samples[i].slot].color += light[i];
+    if (inspected()) state.recorder->added(count, light, term);
+}
+
+void Wave::uncover(int count, Lanes<SampleId> samples, Lanes<Flag> empty) {
+    if (state.work->coverage == nullptr) return;
+    const Scope scope(*this);
+    for (const int i : marked_lanes(state.scratch, count, empty)) state.work->coverage[samples[i].slot] = {0, 0};
+}
+
+void Wave::splat(int count, Lanes<Vec2> film, Lanes<Color> light) {
+    for (int i = 0; i < count; ++i) {
+        if (is_black(light[i])) continue;
+        if (is_finite(light[i]) && is_finite(film[i].x + film[i].y)) {
+            state.work->splats.push_back({film[i], light[i]});
+        } else {
+            ++state.work->non_finite;
+        }
+    }
+}
+
+}  // namespace lucida

@@ -1,0 +1,25 @@
+/// The inside of a Scene.
+#pragma once
+
+#include <lucida/render/wave.h>
+
+#include "light/light_set.h"
+#include "scene/assembly.h"
+
+namespace lucida {
+
+struct SceneData : Assembly {
+    ResolvedScene source;
+    std::shared_ptr<Workshop> workshop;
+    /// One for each of the source's objects, null for cameras and integrators, which a Render makes; then what the
+    /// scene needs besides.
+    std::vector<MadePtr> objects;
+    ObjectTable table;
+    LightSet lights;
+    SceneFacts facts;
+    std::vector<std::string> warnings;
+    std::vector<std::filesystem::path> assets;
+    SceneStatistics statistics;
+};
+
+}  // namespace lucida
