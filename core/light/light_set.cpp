@@ -39,21 +39,26 @@ LightSet::LightSet(World& world, const ObjectTable& table, std::span<const Made*
         instance.first_emitter = static_cast<uint32_t>(count);
         count += instance.geometry->emitters;
     }
-    if (count > most_emitters) throw std::length_error("the scene has more than the limit of 20,000,000 glowing primitives");
+    if (count > most_emitters)
+        throw std::length_error("the scene has more than the limit of 20,000,000 glowing primitives");
 
     const auto extent_of = [&](ObjectId light) { return static_cast<const Light&>(*table[light].object).extent; };
     for (uint32_t index = 0; index < world.instances.size(); ++index) {
         const Instance& instance = world.instances[index];
-        for (std::size_t member = 0; instance.geometry->emitters > 0 && member < instance.geometry->parts.size(); ++member) {
+        for (std::size_t member = 0; instance.geometry->emitters > 0 && member < instance.geometry->parts.size();
+             ++member) {
             const ObjectId light = instance.geometry->parts[member].finish.light;
-            if (light != ObjectId::none) add_part(instance, index, member, extent_of(light).strength * weight_of(table, light));
+            if (light != ObjectId::none)
+                add_part(instance, index, member, extent_of(light).strength * weight_of(table, light));
         }
     }
     for (const Made* light : lights) {
         const LightExtent extent = extent_of(light->id);
         if (extent.reach != Reach::point || !(extent.strength > 0)) continue;
         emitters.push_back({.kind = EmitterKind::point, .light = light->id});
-        bounds.push_back({{extent.position, extent.position}, extent.axis, min(acos(extent.cos_spread), pi),
+        bounds.push_back({{extent.position, extent.position},
+                          extent.axis,
+                          min(acos(extent.cos_spread), pi),
                           extent.strength * weight_of(table, light->id)});
     }
     tree = LightTree(bounds);
@@ -65,7 +70,8 @@ LightSet::LightSet(World& world, const ObjectTable& table, std::span<const Made*
         if (extent.reach == Reach::point || !(extent.strength > 0)) continue;
         const bool surrounds = extent.reach == Reach::environment;
         if (surrounds) environment = static_cast<uint32_t>(emitters.size());
-        emitters.push_back({.kind = surrounds ? EmitterKind::environment : EmitterKind::directional, .light = light->id});
+        emitters.push_back(
+            {.kind = surrounds ? EmitterKind::environment : EmitterKind::directional, .light = light->id});
         shares.push_back(weight_of(table, light->id));
     }
     const float total = std::accumulate(shares.begin(), shares.end(), 1e-30F);
@@ -75,7 +81,7 @@ LightSet::LightSet(World& world, const ObjectTable& table, std::span<const Made*
         has_triangles |= emitter.kind == EmitterKind::triangle;
         has_pieces |= emitter.kind == EmitterKind::piece;
         has_free_lights |= emitter.primitive == no_index;
-        has_textures |= table[table[emitter.light].group].has_textures;
+        has_textures |= table[ObjectId{table[emitter.light].group}].has_textures;
     }
 }
 
@@ -91,8 +97,8 @@ void LightSet::add_part(const Instance& instance, uint32_t instance_index, std::
         emitters.push_back(emitter);
         const float area = length(area_vector);
         const bool faces_one_way = flat && !instance.motion && area > 0;
-        bounds.push_back({instance.sweep(box), faces_one_way ? area_vector / area : Vec3{0, 0, 1}, faces_one_way ? 0 : pi,
-                          radiance * max(area, 1e-20F) * (flat ? 1 : 0.25F)});
+        bounds.push_back({instance.sweep(box), faces_one_way ? area_vector / area : Vec3{0, 0, 1},
+                          faces_one_way ? 0 : pi, radiance * max(area, 1e-20F) * (flat ? 1 : 0.25F)});
     };
 
     for (uint32_t number = member.first; number < member.first + primitive.mesh.triangles.size(); ++number) {

@@ -1,6 +1,7 @@
 #include "light/light_tree.h"
 
 #include <lucida/math/functions.h>
+#include <lucida/plugin/description.h>
 
 #include "trace/shuffle.h"
 
@@ -71,8 +72,10 @@ LUCIDA_KERNEL float importance(const Branch& branch, const Receiver& at) {
     const float sine_squared = branch.radius_squared * per_distance * per_distance;
     const float sine = sqrt(sine_squared);
     const float cosine = safe_sqrt(1 - sine_squared);
-    const float facing = narrowed(narrowed(-dot(branch.axis, offset) * per_distance, branch.cos_spread, branch.sin_spread), cosine, sine);
-    const float arriving = length_squared(at.normal) == 0 ? 1 : narrowed(dot(at.normal, offset) * per_distance, cosine, sine);
+    const float facing = narrowed(
+        narrowed(-dot(branch.axis, offset) * per_distance, branch.cos_spread, branch.sin_spread), cosine, sine);
+    const float arriving =
+        length_squared(at.normal) == 0 ? 1 : narrowed(dot(at.normal, offset) * per_distance, cosine, sine);
     const float angles = inside ? 1 : max(facing, 0.0F) * max(arriving, 0.0F);
     return branch.strength * angles / max(distance_squared, branch.radius_squared);
 }
@@ -141,8 +144,9 @@ uint32_t LightTree::add_node(std::span<Item> items, uint32_t first_place) {
         const float radius = length(bounds.box.size()) * 0.5005F + 8 * rounding_error * length(bounds.box.center());
         const uint32_t child = part.size() > 1 ? add_node(part, first_place) : 0;
         first_place += static_cast<uint32_t>(part.size());
-        nodes[index].branches[k++] = {bounds.box.center(), square(radius), bounds.axis, bounds.strength,
-                                      bounds.spread >= pi ? -2 : spread.cos, spread.sin, child, first_place - 1};
+        nodes[index].branches[k++] = {
+            bounds.box.center(), square(radius), bounds.axis,    bounds.strength, bounds.spread >= pi ? -2 : spread.cos,
+            spread.sin,          child,          first_place - 1};
     }
     return index;
 }

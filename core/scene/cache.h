@@ -15,9 +15,9 @@ class Key {
 public:
     /// T must have no padding.
     template <class T>
-    Key& add(const T& value) {
+    Key& add(const T& part) {
         static_assert(std::is_trivially_copyable_v<T>);
-        return add_text({reinterpret_cast<const char*>(&value), sizeof(T)});  // NOLINT(bugprone-sizeof-expression)
+        return add_text({reinterpret_cast<const char*>(&part), sizeof(T)});  // NOLINT(bugprone-sizeof-expression)
     }
 
     Key& add_text(std::string_view bytes) {

@@ -31,7 +31,8 @@ std::filesystem::path find_text_file(std::string name, const Origin& asker,
     const std::string missing = "cannot find the file " + in_quotes(name);
     std::ranges::replace(name, '\\', '/');
     std::error_code ignored;
-    if (auto beside = asker.file->parent_path() / name; std::filesystem::exists(beside, ignored)) return beside;
+    const std::filesystem::path own_folder = asker.file ? asker.file->parent_path() : "";
+    if (std::filesystem::exists(own_folder / name, ignored)) return own_folder / name;
     for (const std::filesystem::path& folder : search_path) {
         if (std::filesystem::exists(folder / name, ignored)) return folder / name;
     }
