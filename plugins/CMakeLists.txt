@@ -7,6 +7,8 @@ function(lucida_add_plugin_folder folder tag)
         cmake_path(GET source STEM type)
         lucida_add_plugin(${tag}_${type} ${source})
         set_target_properties(${tag}_${type} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${LUCIDA_PLUGIN_DIR})
+        set_target_properties(${tag}_${type} PROPERTIES INSTALL_RPATH $ORIGIN/..)
+        install(TARGETS ${tag}_${type} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/lucida)
         add_dependencies(plugins ${tag}_${type})
     endforeach()
     # A folder names the outside libraries that its plugins need in this file.

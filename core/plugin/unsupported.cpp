@@ -27,9 +27,8 @@ constexpr std::array gaps{
     Gap{Kind::texture, " blackbody d65 irregular regular srgb uniform ", spectral},
     Gap{Kind::texture, " rawconstant volume ", absent},
     Gap{Kind::camera, " batch distant irradiancemeter radiancemeter ", "it is a measuring instrument"},
-    Gap{Kind::primitive, " blender bsplinecurve ellipsoids ellipsoidsmesh linearcurve merge sdfgrid ", absent},
+    Gap{Kind::primitive, " blender ellipsoids ellipsoidsmesh merge sdfgrid ", absent},
     Gap{Kind::light, " directionalarea timed_sunsky ", absent},
-    Gap{Kind::sampler, " ldsampler multijitter orthogonal stratified ", "use \"sobol\""},
     Gap{Kind::phase, " blendphase rayleigh sggx tabphase ", absent},
 };
 

@@ -1,0 +1,15 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(tinyxml2 REQUIRED IMPORTED_TARGET tinyxml2)
+target_link_libraries(lucida PRIVATE lucida_checks PkgConfig::tinyxml2)
+
+# The files of scaffolds/ go into the program, for `lucida plugin new`.
+file(GLOB scaffolds CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scaffolds/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scaffolds})
+set(entries "")
+foreach(scaffold IN LISTS scaffolds)
+    cmake_path(GET scaffold FILENAME name)
+    file(READ ${scaffold} text)
+    string(APPEND entries "{\"${name}\", R\"scaffold(${text})scaffold\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT scaffolds.inc CONTENT "@entries@" @ONLY)
+set_property(SOURCE commands/plugin_new.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,15 @@
+# `cmake --workflow --preset package` leaves a .deb in build-package/.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME lucida)
+set(CPACK_PACKAGE_CONTACT "The Lucida project" CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION "A command-line renderer, a scene editor, and an SDK for shapes and shaders.
+This build needs a processor of the level ${LUCIDA_ARCH}.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, make")
+if(TARGET lucida-editor)
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS qt6-qpa-plugins)
+endif()
+include(CPack)

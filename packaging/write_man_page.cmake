@@ -1,0 +1,32 @@
+# cmake -Dprogram=LUCIDA -Dversion=X -Doutput=FILE -P write_man_page.cmake
+# Commands and options come from the program's own help.
+
+function(describe)
+    execute_process(COMMAND ${program} ${ARGN} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+    if(help MATCHES "\nSubcommands:(.*)")
+        string(REPLACE ";" "," listing "${CMAKE_MATCH_1}")
+        string(REGEX MATCHALL "\n  [a-z]+" names "${listing}")
+        foreach(name IN LISTS names)
+            string(STRIP ${name} name)
+            describe(${ARGN} ${name})
+        endforeach()
+    else()
+        string(REPLACE "\\" "\\e" help "${help}")
+        string(REGEX REPLACE "\n  -h,--help[^\n]*| REQUIRED" "" help "${help}")
+        string(REGEX REPLACE "\n\n(Positionals|Options):" "" help "${help}")
+        string(REGEX REPLACE "\n\n([^\n]+):" "\n.PP\n.I \\1" help "${help}")
+        # The help of a long option stands on the next line.
+        string(REGEX REPLACE "\n    +" "  " help "${help}")
+        string(REGEX REPLACE "\n  (([^ \n]+ ?)+)  +" "\n.TP\n.B \\1\n\\\\&" help "${help}")
+        string(REGEX REPLACE "^([^\n]*)\nUsage: ([^\n]*)" ".B \\2\n.br\n\\1." help "${help}")
+        string(REPLACE "-" "\\-" help "${help}")
+        string(STRIP "${help}" help)
+        list(JOIN ARGN " " title)
+        string(APPEND commands ".SS \"${title}\"\n${help}\n")
+    endif()
+    set(commands "${commands}" PARENT_SCOPE)
+endfunction()
+
+describe()
+configure_file(${CMAKE_CURRENT_LIST_DIR}/lucida.1.in ${output} @ONLY)
+file(TOUCH ${output})
