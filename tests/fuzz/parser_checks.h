@@ -2,6 +2,7 @@
 /// Each check says whether the bytes were accepted, and throws std::logic_error for a broken promise.
 #pragma once
 
+#include "../../plugins/volumes/vol_file.h"
 #include "formats/formats.h"
 #include "formats/formula.h"
 
@@ -65,6 +66,16 @@ inline bool strands(std::string_view bytes) {
                 require(is_finite(point.position) && point.radius >= 0, "control points are finite");
             }
         }
+    });
+}
+
+inline bool vol(std::string_view bytes) {
+    return accepted([&] {
+        std::istringstream file{std::string(bytes)};
+        const VolHeader header = read_vol_header(file, bytes.size());
+        require(header.values() < bytes.size(), "a grid is no larger than its file");
+        std::vector<float> values(header.values());
+        read_vol_values(file, header, values);
     });
 }
 

@@ -1,0 +1,5 @@
+lucida_add_test(formats_test.cpp lucida_shape_formats)
+lucida_add_test(geometry_test.cpp)
+lucida_add_test(import_test.cpp)
+add_dependencies(geometry_test plugins)
+add_dependencies(import_test plugins)
