@@ -110,7 +110,7 @@ LUCIDA_KERNEL void step_down(const LightTree::Node& node, const Receiver& at, Li
     }
     const LightPick further{Choosing ? last : pick.emitter, total > 0 ? pick.probability * weight / total : 0,
                             clamp((target - before) / weight, 0.0F, below_one)};
-    pick = descent.arrived ? pick : further;
+    pick = select(descent.arrived, pick, further);
     descent = descent.arrived ? descent : Descent{next, next == 0};
 }
 

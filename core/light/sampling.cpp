@@ -21,7 +21,8 @@ void sample_triangles(int count, Lanes<Emitter> emitters, Lanes<LightQuery> quer
         const Vec3 position = e.corner + (e.edge1 * w.x + e.edge2 * w.y);
         const Vec3 normal = unit_normal(e.edge1, e.edge2) * e.front;
         const float error = triangle_error(position, normal, e.edge1, e.edge2) * (e.instance == 0 ? 1.0F : 16.0F);
-        LightPoint point = seen_from(queries[i].from, position, normal, error, e.uv + e.uv_edge1 * w.x + e.uv_edge2 * w.y);
+        LightPoint point =
+            seen_from(queries[i].from, position, normal, error, e.uv + e.uv_edge1 * w.x + e.uv_edge2 * w.y);
         point.sample.pdf = light.pdf(point.sample.distance);
         point.barycentric = w;
         out.set(i, point);
@@ -31,7 +32,8 @@ void sample_triangles(int count, Lanes<Emitter> emitters, Lanes<LightQuery> quer
 void sample_pieces(Scratch& scratch, const PlacedPieces& pieces, Lanes<LightQuery> queries, Lanes<LightPoint> out) {
     const auto local = scratch.lanes<AreaQuery>(pieces.count);
     const auto samples = scratch.lanes<AreaSample>(pieces.count);
-    for_each(pieces.count, [=](Lane i) { local.set(i, {pieces.to_world[i].inverse_point(queries[i].from), queries[i].random}); });
+    for_each(pieces.count,
+             [=](Lane i) { local.set(i, {pieces.to_world[i].inverse_point(queries[i].from), queries[i].random}); });
     pieces.primitive->sample_toward({pieces.count, local, samples, pieces.parameters});
     for_each(pieces.count, [=](Lane i) {
         const auto [p, stretch] = to_world(pieces.to_world[i], samples[i].point, pieces.finishes[i].side);
@@ -42,16 +44,18 @@ void sample_pieces(Scratch& scratch, const PlacedPieces& pieces, Lanes<LightQuer
     });
 }
 
-void sample_free_lights(WaveState& wave, int count, Lanes<Emitter> emitters, Lanes<LightQuery> queries, Lanes<LightPoint> out) {
+void sample_free_lights(WaveState& wave, int count, Lanes<Emitter> emitters, Lanes<LightQuery> queries,
+                        Lanes<LightPoint> out) {
     const auto lights = wave.scratch.lanes<ObjectId>(count);
     const auto samples = wave.scratch.lanes<LightSample>(count);
-    for_each(count, [=](Lane i) { lights.set(i, emitters[i].primitive == no_index ? emitters[i].light : ObjectId::none); });
+    for_each(count,
+             [=](Lane i) { lights.set(i, emitters[i].primitive == no_index ? emitters[i].light : ObjectId::none); });
     Wave(wave).bind<Light>(count, lights).call(&Light::sample, queries, samples);
     for_each(count, [=](Lane i) {
         const LightSample sample = samples[i];
         const LightPoint point{sample, queries[i].from + sample.direction * min(sample.distance, 1e30F)};
         const LightPoint other = out[i];
-        out.set(i, lights[i] != ObjectId::none ? point : other);
+        out.set(i, select(lights[i] != ObjectId::none, point, other));
     });
 }
 
@@ -65,8 +69,9 @@ void illuminate(WaveState& wave, int count, Lanes<Receiver> receivers, Lanes<Lig
     for_each(count, [=](Lane i) { queries.set(i, {receivers[i].position, random[i]}); });
     if (lights.has_triangles) sample_triangles(count, emitters, queries, points);
     if (lights.has_pieces) {
-        for_each_piece_group(wave.scene.world, scratch, count, emitters[&Emitter::instance], emitters[&Emitter::primitive],
-                             receivers[&Receiver::time], [&](LaneList lanes, const PlacedPieces& pieces) {
+        for_each_piece_group(wave.scene.world, scratch, count, emitters[&Emitter::instance],
+                             emitters[&Emitter::primitive], receivers[&Receiver::time],
+                             [&](LaneList lanes, const PlacedPieces& pieces) {
                                  if (pieces.count == count) return sample_pieces(scratch, pieces, queries, points);
                                  const auto found = scratch.lanes<LightPoint>(pieces.count);
                                  sample_pieces(scratch, pieces, gathered(scratch, lanes, queries), found);
@@ -82,8 +87,9 @@ void illuminate(WaveState& wave, int count, Lanes<Receiver> receivers, Lanes<Lig
         const float pdf = sample.pdf * picks[i].probability;
         const EmitterKind kind = emitters[i].kind;
         const bool can_be_hit = kind != EmitterKind::point && kind != EmitterKind::directional;
-        const Illumination found{radiance[i] / pdf, can_be_hit ? pdf : infinity, sample.direction, sample.distance,
-                                 points[i].target, picks[i].emitter};
+        const Illumination found{radiance[i] / pdf, can_be_hit ? pdf : infinity,
+                                 sample.direction,  sample.distance,
+                                 points[i].target,  picks[i].emitter};
         out.set(i, pdf > 0 && pdf < infinity && sample.distance > 0 ? found : Illumination{.direction = {0, 0, 1}});
     });
 }
@@ -123,11 +129,16 @@ void evaluate_lights(WaveState& wave, int count, Lanes<Emitter> emitters, Lanes<
         places = wave.scratch.lanes<Surface>(count);
         for_each(count, [=](Lane i) {
             const LightPoint p = points[i];
-            places.set(i, {.position = p.target, .uv = p.sample.uv, .barycentric = p.barycentric,
-                           .primitive = emitters[i].primitive, .instance = emitters[i].instance});
+            places.set(i, {.position = p.target,
+                           .uv = p.sample.uv,
+                           .barycentric = p.barycentric,
+                           .primitive = emitters[i].primitive,
+                           .instance = emitters[i].instance});
         });
     }
-    Wave(wave).bind<Light>(count, emitters[&Emitter::light], places).call(&Light::radiance, points[&LightPoint::sample], out);
+    Wave(wave)
+        .bind<Light>(count, emitters[&Emitter::light], places)
+        .call(&Light::radiance, points[&LightPoint::sample], out);
 }
 
 void Wave::sample_lights(int count, Lanes<Receiver> receivers, Lanes<Random> random, Lanes<Illumination> out) {
@@ -136,7 +147,8 @@ void Wave::sample_lights(int count, Lanes<Receiver> receivers, Lanes<Random> ran
 
     const Scratch::Scope scope(state.scratch);
     const auto picks = lanes<LightPick>(count);
-    const auto stretched = [](float u, float start, float share) LUCIDA_LAMBDA { return clamp((u - start) / share, 0.0F, below_one); };
+    const auto stretched = [](float u, float start, float share)
+                               LUCIDA_LAMBDA { return clamp((u - start) / share, 0.0F, below_one); };
     float start = lights.shares[0];
     for_each(count, [=](Lane i) { picks.set(i, {0, start, stretched(random[i].direction.x, 0, start)}); });
     lights.tree.choose(state.scratch, count, receivers, picks);
@@ -154,7 +166,8 @@ void Wave::sample_lights(int count, Lanes<Receiver> receivers, Lanes<Random> ran
     illuminate(state, count, receivers, picks, places, out);
 }
 
-void Wave::sample_emitter(int emitter, int count, Lanes<Receiver> receivers, Lanes<Random> random, Lanes<Illumination> out) {
+void Wave::sample_emitter(int emitter, int count, Lanes<Receiver> receivers, Lanes<Random> random,
+                          Lanes<Illumination> out) {
     const Scratch::Scope scope(state.scratch);
     const auto picks = lanes<LightPick>(count);
     for_each(count, [=](Lane i) { picks.set(i, {static_cast<uint32_t>(emitter), 1}); });

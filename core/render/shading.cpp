@@ -27,7 +27,7 @@ LUCIDA_KERNEL Vec3 visible_normal(const Surface& surface, Vec3 toward_viewer) {
     const float side = sign(dot(surface.normal, toward_viewer));
     const float cosine = dot(surface.shading_normal, toward_viewer);
     const Vec3 bent = normalize(surface.shading_normal + toward_viewer * (0.01F * side - cosine));
-    return cosine * side < 0 ? bent : surface.shading_normal;
+    return select(cosine * side < 0, bent, surface.shading_normal);
 }
 
 /// Lets the wrappers of the marked lanes choose, and theirs in turn.
@@ -44,9 +44,12 @@ void unwrap(WaveState& wave, int count, Lanes<Flag> wrapped, Lanes<Surface> all_
     const auto choices = scratch.lanes<Choice>(size);
     for_each(size, [=](Lane i) {
         const Frame frame = points[i].frame;
-        approaches.set(i, {points[i].wo, frame.to_local(surfaces[i].dpdu), frame.to_local(surfaces[i].dpdv), random[i]});
+        approaches.set(i,
+                       {points[i].wo, frame.to_local(surfaces[i].dpdu), frame.to_local(surfaces[i].dpdv), random[i]});
     });
-    Wave(wave).bind<Material>(size, points[&ShadingPoint::material], surfaces).call(&Material::choose, approaches, choices);
+    Wave(wave)
+        .bind<Material>(size, points[&ShadingPoint::material], surfaces)
+        .call(&Material::choose, approaches, choices);
 
     const auto facts = gather_facts(wave, size, {choices[&Choice::material]});
     for_each(size, [=](Lane i) {
@@ -106,9 +109,11 @@ Shading Wave::shade(int count, Lanes<Vec3> arrival, Lanes<Surface> surfaces, Lan
         const auto facts = gather_facts(state, count, surfaces[&Surface::material]);
         for_each(count, [=](Lane i) {
             const Surface surface = surfaces[i];
-            points.set(i, point_of(Frame::about(visible_normal(surface, -arrival[i]), surface.dpdu), -arrival[i], facts[i]));
+            points.set(
+                i, point_of(Frame::about(visible_normal(surface, -arrival[i]), surface.dpdu), -arrival[i], facts[i]));
         });
-        if (state.scene.table.has_wrappers) unwrap(state, count, facts[&MaterialFacts::is_wrapper], surfaces, random, points);
+        if (state.scene.table.has_wrappers)
+            unwrap(state, count, facts[&MaterialFacts::is_wrapper], surfaces, random, points);
     }
     Shading shading;
     shading.count = count;
@@ -129,7 +134,7 @@ void Shading::evaluate(Lanes<Vec3> wi, Lanes<Scattering> out, Transport transpor
         for_each(count, [at, wi, out, factor, on = surfaces](Lane i) {
             Scattering found = out[i];
             found.value *= factor(at[i], on[i], wi[i], found.eta);
-            out.set(i, at[i].material != ObjectId::none ? found : Scattering{});
+            out.set(i, select(at[i].material != ObjectId::none, found, {}));
         });
     });
 }
@@ -145,7 +150,7 @@ void Shading::sample(Lanes<Random> random, Lanes<Bounce> out, Transport transpor
             const ShadingPoint point = at[i];
             const Bounce sampled = out[i];
             const Bounce passing{-point.wo, has(point.lobes, Lobe::straight) ? 1.0F : 0.0F, 1, point.lobes};
-            Bounce bounce = point.material != ObjectId::none ? sampled : passing;
+            Bounce bounce = select(point.material != ObjectId::none, sampled, passing);
             bounce.wi = point.frame.to_world(bounce.wi);
             bounce.weight *= has(bounce.lobe, Lobe::straight) ? 1 : factor(point, on[i], bounce.wi, bounce.eta);
             out.set(i, bounce);

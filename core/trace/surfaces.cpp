@@ -28,20 +28,21 @@ LUCIDA_KERNEL Surface triangle_surface(const TriangleHit& t, const Ray& ray, con
     const Vec3 normal = flat * (front * t.finish.side);
     const Vec3 blended = t.a.normal * (1 - w.x - w.y) + t.b.normal * w.x + t.c.normal * w.y;
     const float size = length_squared(blended);
-    const Vec3 shading_normal = t.finish.smooth && size > 1e-12F ? blended * (t.finish.side / sqrt(size)) : normal;
+    const Vec3 shading_normal = select(size * static_cast<float>(t.finish.smooth.value) > 1e-12F,
+                                       blended * (t.finish.side / sqrt(size)), normal);
 
     const Vec2 du = t.b.uv - t.a.uv;
     const Vec2 dv = t.c.uv - t.a.uv;
     const float area = du.x * dv.y - du.y * dv.x;
-    const bool mapped = t.finish.has_uvs && abs(area) > 1e-20F;
+    const bool mapped = abs(area) * static_cast<float>(t.finish.has_uvs.value) > 1e-20F;
     const Frame any = Frame::about(normal);
     return {position,
             triangle_error(position, normal, edge1, edge2) + t.slack,
             normal,
             shading_normal,
-            mapped ? (edge1 * dv.y - edge2 * du.y) / area : any.x,
-            mapped ? (edge2 * du.x - edge1 * dv.x) / area : any.y,
-            t.finish.has_uvs ? t.a.uv + du * w.x + dv * w.y : w,
+            select(mapped, (edge1 * dv.y - edge2 * du.y) / area, any.x),
+            select(mapped, (edge2 * du.x - edge1 * dv.x) / area, any.y),
+            select(t.finish.has_uvs, t.a.uv + du * w.x + dv * w.y, w),
             w,
             hit.primitive,
             hit.instance,
@@ -71,7 +72,7 @@ void move_instanced(const World& world, Scratch& scratch, int count, Lanes<Ray> 
     for_each(count, [=](Lane i) {
         const TriangleHit before = triangles[i];
         const TriangleHit after = moved(maps[i], before);
-        triangles.set(i, hits[i].instance == 0 ? before : after);
+        triangles.set(i, select(hits[i].instance == 0, before, after));
     });
 }
 
@@ -149,19 +150,20 @@ void for_each_piece_group(const World& world, Scratch& scratch, int count, Lanes
         auto* const map_rows = scratch.array<const Word*>(size);
         auto* const finish_rows = scratch.array<const Word*>(size);
         auto* const poses = scratch.array<Affine>(size);
-        const Primitive* primitive = nullptr;
+        const Primitive& primitive =
+            *world.instances[instances[lanes[0]]].geometry->tree->member_of(primitives[lanes[0]]).primitive;
         for (int k = 0; k < size; ++k) {
             const uint32_t number = primitives[lanes[k]];
             const Instance& instance = world.instances[instances[lanes[k]]];
             const Tree::Member& member = instance.geometry->tree->member_of(number);
-            primitive = member.primitive.get();
+
             piece_rows[k] = member.row(number);
             finish_rows[k] = words_of(instance.geometry->part_of(number).finish);
             map_rows[k] = words_of(member.to_tree);
             if (instances[lanes[k]] != 0)
                 map_rows[k] = words_of(poses[k] = instance.pose(times[lanes[k]]) * member.to_tree);
         }
-        const PlacedPieces pieces{size, primitive, scratch.columns(size, primitive->row_words),
+        const PlacedPieces pieces{size, &primitive, scratch.columns(size, primitive.row_words),
                                   scratch.lanes<Affine>(size), scratch.lanes<Finish>(size)};
         gather_rows(size, piece_rows, pieces.parameters);
         gather_rows(size, map_rows, pieces.to_world);

@@ -15,8 +15,7 @@ struct PathLimits {
 /// Keeps a wave of paths going, and fills the lanes of those that end with new ones from the camera.
 class PathTracer {
 public:
-    PathTracer(Wave& services, const PathLimits& given)
-        : wave(services), limits(given) {
+    PathTracer(Wave& services, const PathLimits& given) : wave(services), limits(given) {
         if (limits.max_depth < 0) limits.max_depth = std::numeric_limits<int>::max();
     }
 
@@ -94,10 +93,11 @@ private:
             const Surface surface = surfaces[i];
             const Path old = paths[i];
             const Bounce sampled = bounces[i];
-            const Bounce bounce = is_hidden(limits, old, surface) ? Bounce{rays[i].direction, 1, 1, Lobe::straight} : sampled;
+            const Bounce bounce =
+                select(is_hidden(limits, old, surface), Bounce{rays[i].direction, 1, 1, Lobe::straight}, sampled);
             const Path scattered{old.throughput, receivers[i], has(bounce.lobe, Lobe::specular) ? infinity : bounce.pdf,
                                  old.eta * bounce.eta, old.depth + 1};
-            Path path = has(bounce.lobe, Lobe::straight) ? old : scattered;
+            Path path = select(has(bounce.lobe, Lobe::straight), old, scattered);
             path.throughput *= bounce.weight;
 
             // Radiance inside glass is scaled by eta^2, which the way out undoes.
@@ -122,7 +122,8 @@ private:
         wave.sample_lights(count, receivers, random, arriving);
         for_each(count, [=, paths = paths, limits = limits, surfaces = shading.surfaces](Lane i) {
             const Path path = paths[i];
-            weights.set(i, path.depth + 1 < limits.max_depth && !is_hidden(limits, path, surfaces[i]) ? path.throughput : Color(0));
+            weights.set(i, path.depth + 1 < limits.max_depth && !is_hidden(limits, path, surfaces[i]) ? path.throughput
+                                                                                                      : Color(0));
         });
         const DirectLight direct = scatter_light(wave, shading, arriving, weights, rays[&Ray::time]);
         wave.shadow(count, direct.rays, direct.light);

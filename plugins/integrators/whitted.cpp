@@ -45,7 +45,9 @@ private:
         Lanes<Hit> hits;
         Lanes<Branch> branches;
 
-        Generation from(int first) const { return {samples.from(first), rays.from(first), hits.from(first), branches.from(first)}; }
+        Generation from(int first) const {
+            return {samples.from(first), rays.from(first), hits.from(first), branches.from(first)};
+        }
     };
 
     Generation allocate(int count) {
@@ -56,8 +58,10 @@ private:
         const Wave::Scope scope(wave);
         const Generation next = allocate(3 * padded(count));
         const int children = light_and_branch(count, now, next, bounces);
-        wave.trace(children, next.rays, next.hits, bounces == 0 && !samples_bounces ? Coherence::coherent : Coherence::scattered);
-        for (int first = 0; first < children; first += size) shade(min(children - first, size), next.from(first), bounces + 1);
+        wave.trace(children, next.rays, next.hits,
+                   bounces == 0 && !samples_bounces ? Coherence::coherent : Coherence::scattered);
+        for (int first = 0; first < children; first += size)
+            shade(min(children - first, size), next.from(first), bounces + 1);
     }
 
     int light_and_branch(int count, const Generation& now, const Generation& next, int bounces) {
@@ -72,7 +76,9 @@ private:
         const Shading shading = wave.shade(count, now.rays[&Ray::direction], surfaces, random[&Random::extra]);
         const auto receivers = receivers_of(wave, shading, now.rays[&Ray::time]);
         const auto weights = wave.lanes<Color>(count);
-        for_each(count, [=](Lane i) { weights.set(i, now.branches[i].weight * (now.branches[i].seeks_lights ? 0.0F : 1.0F)); });
+        for_each(count, [=](Lane i) {
+            weights.set(i, now.branches[i].weight * (now.branches[i].seeks_lights ? 0.0F : 1.0F));
+        });
         if (!is_black(settings.ambient)) add_ambient(shading, now, weights);
         add_lights(shading, now, receivers, weights, bounces);
         return branch(shading, now, receivers, random, next, bounces);
@@ -95,7 +101,8 @@ private:
             goes_on.set(i, !missed && (!branch.seeks_lights || may_pass));
         });
         wave.add(count, now.samples, light, Term::emission);
-        if (bounces == 0 && !wave.facts().has_environment && is_black(settings.background)) wave.uncover(count, now.samples, empty);
+        if (bounces == 0 && !wave.facts().has_environment && is_black(settings.background))
+            wave.uncover(count, now.samples, empty);
         return Wave::compact(count, goes_on, {now.samples, now.rays, now.branches, surfaces});
     }
 
@@ -103,11 +110,13 @@ private:
         const auto looks = wave.lanes<Appearance>(shading.count);
         const auto light = wave.lanes<Color>(shading.count);
         shading.appearance(looks);
-        for_each(shading.count, [=, ambient = settings.ambient](Lane i) { light.set(i, weights[i] * ambient * looks[i].ambient); });
+        for_each(shading.count,
+                 [=, ambient = settings.ambient](Lane i) { light.set(i, weights[i] * ambient * looks[i].ambient); });
         wave.add(shading.count, now.samples, light, Term::ambient);
     }
 
-    void add_lights(const Shading& shading, const Generation& now, Lanes<Receiver> receivers, Lanes<Color> weights, int bounces) {
+    void add_lights(const Shading& shading, const Generation& now, Lanes<Receiver> receivers, Lanes<Color> weights,
+                    int bounces) {
         const int count = shading.count;
         const auto random = wave.lanes<Random>(count);
         const auto arriving = wave.lanes<Illumination>(count);
@@ -119,7 +128,8 @@ private:
             } else {
                 wave.sample_lights(count, receivers, random, arriving);
             }
-            const DirectLight direct = scatter_light(wave, shading, arriving, weights, now.rays[&Ray::time], seeks_lights(bounces) ? 1 : 0);
+            const DirectLight direct =
+                scatter_light(wave, shading, arriving, weights, now.rays[&Ray::time], seeks_lights(bounces) ? 1 : 0);
             if (settings.shadows) {
                 wave.shadow(count, direct.rays, direct.light, Clear::transmissive,
                             bounces == 0 && !has_wide_lights ? Coherence::coherent : Coherence::scattered);
@@ -133,7 +143,8 @@ private:
     }
 
     /// For the inspector: the diffuse term is what a matte surface of the same albedo would give.
-    void add_terms_apart(const Shading& shading, const Generation& now, Lanes<Illumination> arriving, Lanes<Color> light) {
+    void add_terms_apart(const Shading& shading, const Generation& now, Lanes<Illumination> arriving,
+                         Lanes<Color> light) {
         const auto looks = wave.lanes<Appearance>(shading.count);
         const auto whole = wave.lanes<Scattering>(shading.count);
         const auto diffuse = wave.lanes<Color>(shading.count);
@@ -152,7 +163,9 @@ private:
     }
 
     /// Whether sampled rays share the finding of lights with the light samples. Without shadows they could not.
-    bool seeks_lights(int bounces) const { return has_wide_lights && settings.shadows && bounces < settings.max_bounces; }
+    bool seeks_lights(int bounces) const {
+        return has_wide_lights && settings.shadows && bounces < settings.max_bounces;
+    }
 
     /// Fills `next` with each hit's mirror ray, refracted ray and sampled ray, and keeps those that matter.
     int branch(const Shading& shading, const Generation& now, Lanes<Receiver> receivers, Lanes<Random> random,
@@ -160,7 +173,8 @@ private:
         const int count = shading.count;
         const int part = padded(count);
         const auto wanted = wave.lanes<Flag>(3 * part);
-        const auto spawn = [=, surfaces = shading.surfaces](int which, Lane i, Vec3 direction, const Branch& child, bool keep) LUCIDA_LAMBDA {
+        const auto spawn = [=, surfaces = shading.surfaces](int which, Lane i, Vec3 direction, const Branch& child,
+                                                            bool keep) LUCIDA_LAMBDA {
             const Lane place{i.block + which * (part / block_size), i.offset};
             SampleId sample = now.samples[i];
             sample.dimension = sample.dimension * 0x2c1b3c6dU + 0x10000U * (which + 1);
@@ -175,9 +189,10 @@ private:
         for_each(count, [=, points = shading.points](Lane i) {
             const Branch parent = now.branches[i];
             const auto follow = [&](int which, const SpecularRay& ray, bool straight) LUCIDA_LAMBDA {
-                Branch child = straight ? parent : Branch{};
+                Branch child = select(straight, parent, {});
                 child.weight = parent.weight * ray.weight;
-                spawn(which, i, ray.wi, child, max_component(child.weight) >= threshold && (straight || !parent.seeks_lights));
+                spawn(which, i, ray.wi, child,
+                      max_component(child.weight) >= threshold && (straight || !parent.seeks_lights));
             };
             follow(0, specular[i].reflected, false);
             follow(1, specular[i].transmitted, has(points[i].lobes, Lobe::straight));
@@ -195,10 +210,10 @@ private:
             const bool straight = has(bounce.lobe, Lobe::straight);
             const bool single = has(bounce.lobe, Lobe::specular | Lobe::straight);
             const float pdf = single ? infinity : seeks ? bounce.pdf : 0;
-            Branch child = straight ? parent : Branch{.from = receivers[i], .pdf = pdf};
+            Branch child = select(straight, parent, {.from = receivers[i], .pdf = pdf});
             child.weight = parent.weight * bounce.weight;
             const bool recurses = !has(bounce.lobe, Lobe::diffuse) && max_component(child.weight) >= threshold;
-            child.seeks_lights = straight ? parent.seeks_lights : Flag(!recurses);
+            child.seeks_lights = select(straight, parent.seeks_lights, !recurses);
             const bool useful = straight ? bool{may_pass} : !parent.seeks_lights && (recurses || (seeks && !single));
             spawn(2, i, bounce.wi, child, useful && !(single && points[i].lists_specular_rays));
         });
@@ -209,17 +224,21 @@ private:
     WhittedSettings settings;
     LightChoice choice = wave.facts().emitters <= most_lights_visited ? LightChoice::every : LightChoice::one;
     bool has_wide_lights = wave.facts().has_surface_lights || wave.facts().has_environment;
-    bool samples_bounces = has_wide_lights || has(wave.facts().lobes, Lobe::glossy | Lobe::straight) || wave.facts().has_unlisted_specular_rays;
+    bool samples_bounces = has_wide_lights || has(wave.facts().lobes, Lobe::glossy | Lobe::straight) ||
+                           wave.facts().has_unlisted_specular_rays;
 };
 
 struct Whitted : WhittedSettings {
     static void describe(Description<Whitted>& about) {
-        about.summary("Classic recursive ray tracing: direct light, mirrors and glass, with no light between matte surfaces.");
+        about.summary(
+            "Classic recursive ray tracing: direct light, mirrors and glass, with no light between matte surfaces.");
         about.value(&Whitted::ambient, "ambient", "Light that reaches every surface alike").emission();
         about.value(&Whitted::background, "background", "What a ray sees that hits nothing").emission();
         about.value(&Whitted::shadows, "shadows", "Whether shadow rays are traced");
-        about.value(&Whitted::max_bounces, "max_bounces", "Most reflections and refractions; 0 is ray casting").range(0, 1000);
-        about.value(&Whitted::threshold, "threshold", "A ray whose weight is below this in every channel is not traced").range(0, 1);
+        about.value(&Whitted::max_bounces, "max_bounces", "Most reflections and refractions; 0 is ray casting")
+            .range(0, 1000);
+        about.value(&Whitted::threshold, "threshold", "A ray whose weight is below this in every channel is not traced")
+            .range(0, 1);
     }
 
     static Media media() { return Media::ignored; }

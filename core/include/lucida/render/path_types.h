@@ -2,7 +2,7 @@
 #pragma once
 
 #include <lucida/math/color.h>
-#include <lucida/math/vector.h>
+#include <lucida/math/select.h>
 #include <lucida/plugin/object.h>
 
 namespace lucida {
@@ -80,8 +80,8 @@ struct Illumination {
         const float gap = length(target - origin);
         const bool near = distance < infinity;
         // Traversal's distances are good to some tens of roundings.
-        return {origin, near ? gap * (1 - 256 * rounding_error) : infinity, near ? (target - origin) / gap : direction,
-                time};
+        return {origin, near ? gap * (1 - 256 * rounding_error) : infinity,
+                select(near, (target - origin) / gap, direction), time};
     }
 };
 
