@@ -98,8 +98,10 @@ struct TrappingCoat : Coat {
     }
 
     LUCIDA_KERNEL Color base() const {
-        const Color kept = lerp(Color(1), diffuse_reflectance, nonlinear ? 1 : 0);
-        return diffuse_reflectance / ((1 - kept * trapped) * (eta * eta));
+        const auto channel = [this](float color) LUCIDA_LAMBDA {
+            return color / (max(1 - trapped * (nonlinear ? min(color, 1.0F) : 1), 1e-6F) * eta * eta);
+        };
+        return {channel(diffuse_reflectance.r), channel(diffuse_reflectance.g), channel(diffuse_reflectance.b)};
     }
 };
 

@@ -9,6 +9,9 @@
 namespace lucida {
 
 struct Disney {
+    /// The lobes are added, not layered, so a white base sends back a few percent more light than it gets.
+    static constexpr bool physical = false;
+
     Color base_color = 0.5F;
     float roughness = 0.5F;
     float anisotropic = 0;

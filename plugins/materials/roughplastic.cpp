@@ -21,10 +21,10 @@ Shares integrate_facets(float alpha, float eta, float low, float high) {
     for_each(Count, [=, back = reflected.data(), through = transmitted.data()](Lane lane) {
         const int i = lane.index();
         const auto coordinate = [i](int step) { return (static_cast<float>(i * step & (Count - 1)) + 0.5F) / Count; };
-        const float cos2 = lerp(low, high, coordinate(275));
+        const float cos2 = lerp(low, high, coordinate(151));
         const Vec3 wo{safe_sqrt(1 - cos2), 0, sqrt(cos2)};
         const Microfacets facets(Kind, alpha, alpha);
-        const Vec3 normal = facets.sample_visible(wo, {coordinate(1), coordinate(Count > 128 ? 421 : 49)});
+        const Vec3 normal = facets.sample_visible(wo, {coordinate(1), coordinate(Count > 128 ? 247 : 49)});
         const float fresnel = fresnel_dielectric(dot(wo, normal), eta);
         const Vec3 up = reflect(wo, normal);
         const Vec3 down = refract(wo, normal, eta);
