@@ -75,8 +75,9 @@ private:
             }
         }
         if (property.name.empty() || has_any_name) {
-            throw SceneError(property.origin, fmt::format("{} has no place for {}<{}>", title_of(node),
-                                                          has_any_name ? "another " : "a nested ", tag_of((*child)->kind)));
+            throw SceneError(property.origin,
+                             fmt::format("{} has no place for {}<{}>", title_of(node),
+                                         has_any_name ? "another " : "a nested ", tag_of((*child)->kind)));
         }
         throw SceneError(property.origin, fmt::format("{} has no parameter \"{}\"{}", title_of(node),
                                                       name_in_file(property), suggestion(property.name, names)));
@@ -87,8 +88,9 @@ private:
         if (const Argument* other = argument_for(parameter.fallback)) {
             arguments.push_back({.parameter = &parameter, .property = other->property, .is_fallback = true});
         } else if (parameter.is_required) {
-            const std::string what = takes(parameter, parameter.nested) ? fmt::format("a nested <{}>", tag_of(parameter.nested))
-                                                                        : fmt::format("\"{}\"", parameter.name);
+            const std::string what = takes(parameter, parameter.nested)
+                                         ? fmt::format("a nested <{}>", tag_of(parameter.nested))
+                                         : fmt::format("\"{}\"", parameter.name);
             throw SceneError(node.origin, fmt::format("{} needs {}", title_of(node), what));
         }
     }
@@ -99,7 +101,8 @@ private:
 };
 
 bool equal_but_for_case(std::string_view a, std::string_view b) {
-    return std::ranges::equal(a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+    return std::ranges::equal(a, b,
+                              [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
 /// Reads one property as the type that its parameter has.
@@ -129,13 +132,15 @@ public:
             return parameter.names[choice_among(names)].value;
         }
         if (parameter.texture != TextureUse::none) return luminance(color_value("a <float> or a <texture>"));
-        const double value = as<std::int64_t>() ? static_cast<double>(*as<std::int64_t>()) : exactly<double>("a <float>");
+        const double value =
+            as<std::int64_t>() ? static_cast<double>(*as<std::int64_t>()) : exactly<double>("a <float>");
         check_range(finite(value));
         return finite(value);
     }
 
     Color color_value(std::string_view tags) const {
-        if (const auto* spectrum = as<Spectrum>()) return parameter.is_emission ? spectrum->emission : spectrum->reflectance;
+        if (const auto* spectrum = as<Spectrum>())
+            return parameter.is_emission ? spectrum->emission : spectrum->reflectance;
         if (as<double>()) return finite(*as<double>());
         if (as<std::int64_t>()) return static_cast<float>(*as<std::int64_t>());
         const auto value = exactly<Color>(tags);
@@ -153,11 +158,13 @@ public:
         const auto found = std::ranges::find_if(names, [&](auto name) { return equal_but_for_case(name, value); });
         if (found != names.end()) return static_cast<int>(found - names.begin());
         const std::string nearest = suggestion(value, names);
-        refuse(fmt::format("cannot be \"{}\"{}", value, nearest.empty() ? fmt::format("; it takes {}", fmt::join(names, ", ")) : nearest));
+        refuse(fmt::format("cannot be \"{}\"{}", value,
+                           nearest.empty() ? fmt::format("; it takes {}", fmt::join(names, ", ")) : nearest));
     }
 
     Matrix matrix() const {
-        const auto& value = exactly<Matrix>(as<Animation>() ? "a <transform>; only shapes and cameras move" : "a <transform>");
+        const auto& value =
+            exactly<Matrix>(as<Animation>() ? "a <transform>; only shapes and cameras move" : "a <transform>");
         for (const auto& row : value.rows) std::ranges::for_each(row, [this](double x) { finite(x); });
         return value;
     }
@@ -175,7 +182,9 @@ private:
         return std::get_if<T>(&property.value);
     }
 
-    std::string text_of(double value) const { return property.written.empty() ? fmt::to_string(value) : property.written; }
+    std::string text_of(double value) const {
+        return property.written.empty() ? fmt::to_string(value) : property.written;
+    }
 
     float finite(double value) const {
         if (!is_finite(static_cast<float>(value))) refuse(fmt::format("is too large: \"{}\"", text_of(value)));
@@ -183,8 +192,10 @@ private:
     }
 
     void check_range(double value) const {
-        if (value < parameter.low) refuse(fmt::format("must be at least {}, not \"{}\"", parameter.low, text_of(value)));
-        if (value > parameter.high) refuse(fmt::format("must be at most {}, not \"{}\"", parameter.high, text_of(value)));
+        if (value < parameter.low)
+            refuse(fmt::format("must be at least {}, not \"{}\"", parameter.low, text_of(value)));
+        if (value > parameter.high)
+            refuse(fmt::format("must be at most {}, not \"{}\"", parameter.high, text_of(value)));
     }
 
     const Parameter& parameter;
@@ -229,7 +240,7 @@ void write_value(const Argument& argument, void* target) {
         case choice:
             return put(reader.choice_among(argument.parameter->choices));
         case transform:
-            return put(reader.matrix().affine());
+            return put(argument.is_fallback ? reader.motion_value().first() : reader.matrix().affine());
         case motion:
             *static_cast<Motion*>(target) = reader.motion_value();
             return;

@@ -82,7 +82,9 @@ void split(const RTCBuildPrimitive* primitive, unsigned axis, float position, RT
     const auto& input = *static_cast<const BuildInput*>(user);
     const Bounds box = from_embree(*primitive);
     std::array<Bounds, 2> sides{box, box};
-    if (primitive->primID < input.triangles) {
+    // Embree sorts the halves by their centres, and aborts if rounding puts all of them on one side.
+    const float pad = box.low[static_cast<int>(axis)] - padded_box(box, box).low[static_cast<int>(axis)];
+    if (primitive->primID < input.triangles && box.size()[static_cast<int>(axis)] > 64 * pad) {
         sides = split_triangle(input.corners(primitive->primID), static_cast<int>(axis), position);
     }
     constexpr std::array<float Vec3::*, 3> axes{&Vec3::x, &Vec3::y, &Vec3::z};

@@ -2,6 +2,7 @@
 #include "assimp/materials.h"
 
 #include <lucida/image_format.h>
+#include <lucida/math/warp.h>
 
 #include <assimp/postprocess.h>
 #include <assimp/Importer.hpp>
@@ -41,7 +42,7 @@ public:
         if (model.bounds.empty()) return;
         // A lamp in a room lights it; a glowing button does not.
         model.is_lit = glow > length_squared(model.bounds.size()) / 20;
-        add_fixtures(fixtures, poses, model);
+        add_fixtures(fixtures, poses, patches, model);
     }
 
 private:
@@ -136,20 +137,25 @@ private:
     }
 
     void measure(const Mesh& mesh, const Look& look, const std::vector<Placement>& places) {
-        const Color* radiance = look.emission ? std::get_if<Color>(&*look.emission) : nullptr;
-        // The first copy stands for all in area.
-        const Affine first = places[0].pose.affine();
         Bounds box;
-        float area = 0;
         for (const Triangle& triangle : mesh.triangles) {
-            const auto at = [&](int corner) { return mesh.vertices[triangle[corner]].position; };
-            for (int corner = 0; corner < 3; ++corner) box.add(at(corner));
-            if (radiance != nullptr) area += length(first.normal(cross(at(1) - at(0), at(2) - at(0)))) / 2;
+            for (const uint32_t index : triangle) box.add(mesh.vertices[index].position);
         }
         for (const Placement& placement : places) model.bounds.add(placement.pose.affine().bounds(box));
-        // Up to a radiance of 1, exporters mean a colour that shows in the dark rather than a lamp.
-        if (radiance != nullptr && max_component(*radiance) > 1)
-            glow += luminance(*radiance) * area * static_cast<float>(places.size());
+
+        constexpr uint32_t samples = 128;
+        const float share = static_cast<float>(mesh.triangles.size() * places.size()) / samples;
+        const Color* radiance = look.emission ? std::get_if<Color>(&*look.emission) : nullptr;
+        for (uint32_t i = 0; i < samples; ++i) {
+            const Affine map = places[hash(i) % places.size()].pose.affine();
+            const Triangle& triangle = mesh.triangles[i * mesh.triangles.size() / samples];
+            const auto at = [&](int corner) { return map.point(mesh.vertices[triangle[corner]].position); };
+            const Vec2 w = uniform_triangle({unit_float(hash(i, 1)), unit_float(hash(i, 2))});
+            const float area = length(cross(at(1) - at(0), at(2) - at(0))) / 2 * share;
+            patches.push_back({at(0) + (at(1) - at(0)) * w.x + (at(2) - at(0)) * w.y, area});
+            // Up to a radiance of 1, exporters mean a colour that shows in the dark rather than a lamp.
+            if (radiance != nullptr && max_component(*radiance) > 1) glow += luminance(*radiance) * area;
+        }
     }
 
     const aiScene& scene;
@@ -160,6 +166,7 @@ private:
     std::map<std::string, const aiNode*> nodes_by_name;
     std::vector<std::vector<Placement>> placements;  ///< For each mesh.
     std::map<std::pair<unsigned, bool>, Look> looks;
+    std::vector<Patch> patches;
     float glow = 0;  ///< Radiance times area.
 };
 
@@ -172,8 +179,10 @@ public:
         constexpr float crease_degrees = 50;
         reader.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, crease_degrees);
         reader.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-        const aiScene* scene = reader.ReadFile(file, aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                                                         aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices);
+        // STL has no indices to go wrong, and the check would refuse a file for one empty solid.
+        const unsigned check = extension_of(file) == "stl" ? 0 : unsigned{aiProcess_ValidateDataStructure};
+        const aiScene* scene = reader.ReadFile(
+            file, check | aiProcess_Triangulate | aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices);
         if (scene == nullptr || scene->mRootNode == nullptr) {
             throw std::runtime_error(std::string("cannot read it: ") + reader.GetErrorString());
         }

@@ -15,13 +15,10 @@ struct SplinePiece {
     Bounds bounds() const { return hull.bounds(); }
 
     LUCIDA_KERNEL Intersection intersect(const Segment& ray) const {
-        const float first = max(CurvePiece::enter_sphere(ray, hull.from), open_from ? infinity : -infinity);
-        const float last = max(CurvePiece::enter_sphere(ray, hull.to), open_to ? infinity : -infinity);
-        const float t = min(hull.enter_side(ray), min(first, last));
-        // A joint's sphere may reach out of the open end beside it.
+        const float t = hull.intersect(ray).t;
         const float along = hull.touching(dot(ray.at(t) - hull.from.position, hull.axis()));
         const float within = min(open_from ? along : 0, open_to ? hull.span() - along : 0);
-        return {ray.holds(t) && within >= 0 ? t : infinity};
+        return {within >= 0 ? t : infinity};
     }
 
     LUCIDA_KERNEL SurfacePoint surface(const Segment& ray, Intersection hit) const {
@@ -29,7 +26,10 @@ struct SplinePiece {
         const float share = hull.share_at(point.position - hull.from.position);
         const Vec3 tangent = lerp(from_rate.position, to_rate.position, share);
         const float lean = dot(point.normal, tangent) + lerp(from_rate.radius, to_rate.radius, share);
-        point.normal = normalize(point.normal - tangent * clamp(lean, -0.2F, 0.2F));
+        const Vec3 tilt = tangent * clamp(lean, -0.2F, 0.2F);
+        point.normal = normalize(point.normal - tilt);
+        // A ray that grazes the smooth surface dips toward the straight one, so it starts higher.
+        point.error += length(tilt) * min(hull.span(), hull.from.radius) / 2;
         return point;
     }
 };

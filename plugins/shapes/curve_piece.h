@@ -4,6 +4,8 @@
 #include "cone_math.h"
 #include "mesh_file.h"
 
+#include <cmath>
+
 namespace lucida {
 
 /// The hull of two spheres. Only its outside is hit, so the parts that lie within its neighbours never show.
@@ -73,17 +75,27 @@ struct CurvePiece {
 
 struct CurveFile {
     std::string_view filename;
+    Affine radius_space;
 
     template <class T>
     static void describe(Description<T>& about) {
         about.path(&T::filename, "filename", "Lines of x y z radius, with an empty line after each strand");
+        about
+            .value(&T::radius_space, "radius_space",
+                   "Radii count after this; by default to_world, which so spares them")
+            .defaults_to("to_world");
     }
 
     /// Calls `add(strand, first, v_from, v_to)` for each run of `order` points. v counts through the whole file.
     template <class Add>
     void for_each_segment(const Setup& setup, std::size_t order, Add add) const {
-        const auto strands = read_file<std::vector<Strand>>(
+        auto strands = read_file<std::vector<Strand>>(
             setup, filename, [&](std::string_view bytes) { return read_strands(bytes, order); });
+        const float scale = std::cbrt(abs(radius_space.determinant()));
+        if (!(scale > 0)) setup.fail("radius_space", "the transform flattens the curves to nothing");
+        for (Strand& strand : strands) {
+            for (ControlPoint& point : strand) point.radius /= scale;
+        }
         std::size_t total = 0;
         for (const Strand& strand : strands) total += strand.size() - order + 1;
         const auto v_at = [&](std::size_t segment) { return static_cast<float>(segment) / static_cast<float>(total); };

@@ -1,5 +1,8 @@
 #include "fixtures.h"
 
+#include <lucida/math/functions.h>
+
+#include <algorithm>
 #include <cmath>
 
 namespace lucida {
@@ -40,10 +43,12 @@ struct Lamp {
 
     Color strength() const { return converted(light.mColorDiffuse); }
 
-    float irradiance_at(const Bounds& bounds) const {
+    float irradiance_at(Vec3 point) const {
+        const Affine map = to_world.affine();
+        const Vec3 way = point - map.origin;
         if (light.mType == aiLightSource_DIRECTIONAL) return luminance(strength());
-        const float distance = max(length(to_world.affine().origin - bounds.center()), length(bounds.size()) / 4);
-        return luminance(strength()) / square(distance);
+        if (light.mType == aiLightSource_SPOT && dot(normalize(way), map.z) < cos(light.mAngleOuterCone / 2)) return 0;
+        return luminance(strength()) / max(length_squared(way), 1e-20F);
     }
 
     NodePtr node(float exposure, Model& model) const {
@@ -65,14 +70,37 @@ struct Lamp {
     }
 };
 
+/// The irradiance that four fifths of the lit surface stay below, by its size in the first camera's picture.
+float typical_irradiance(std::span<const Lamp> lamps, std::span<const Patch> patches, const Model& model) {
+    const auto camera = std::ranges::find(model.objects, "perspective", &Node::type);
+    const auto prominence = [&](const Patch& patch) {
+        if (camera == model.objects.end()) return patch.area;
+        const Vec3 p = std::get<Matrix>((*camera)->find("to_world")->value).affine().inverse_point(patch.position);
+        const double half_fov = std::get<double>((*camera)->find("fov")->value) / 2;
+        const bool is_in_view = degrees(acos(normalize(p).z)) < half_fov;
+        return min(patch.area / length_squared(p), 1.0F) * (is_in_view ? 1 : 1e-3F);
+    };
+    std::vector<std::pair<float, float>> readings;
+    float total = 0;
+    for (const Patch& patch : patches) {
+        float irradiance = 0;
+        for (const Lamp& lamp : lamps) irradiance += lamp.irradiance_at(patch.position);
+        if (irradiance > 0) total += readings.emplace_back(irradiance, prominence(patch)).second;
+    }
+    std::ranges::sort(readings);
+    for (float below = 0; const auto& [irradiance, weight] : readings) {
+        below += weight;
+        if (below >= 0.8F * total) return irradiance;
+    }
+    return 0;
+}
+
 /// Exporters disagree by factors of a thousand on what a light's number means, and a render has no automatic exposure.
-float exposure_for(const std::vector<Lamp>& lamps, Model& model) {
-    float irradiance = 0;
-    for (const Lamp& lamp : lamps) irradiance += lamp.irradiance_at(model.bounds);
-    if (lamps.empty() || (irradiance > 0.5F && irradiance < 12)) return 1;
+float exposure_for(float irradiance, Model& model) {
+    if (irradiance == 0 || (irradiance > 0.5F && irradiance < 12)) return 1;
     model.warnings.insert(std::string("its lights would leave the picture ") + (irradiance < 1 ? "dark" : "white") +
                           ", and are all scaled by the same factor");
-    return 3 / irradiance;
+    return 4 / irradiance;
 }
 
 }  // namespace
@@ -88,7 +116,7 @@ Fixtures fixtures_by_name(const aiScene& scene) {
     return fixtures;
 }
 
-void add_fixtures(const Fixtures& fixtures, const Poses& poses, Model& model) {
+void add_fixtures(const Fixtures& fixtures, const Poses& poses, std::span<const Patch> patches, Model& model) {
     for (const auto& [node, camera] : fixtures.cameras) {
         if (node != nullptr) add_camera(camera, poses.at(node), node->mName.C_Str(), model);
     }
@@ -107,7 +135,7 @@ void add_fixtures(const Fixtures& fixtures, const Poses& poses, Model& model) {
                                   "\" is no sun, point or spot, and is left out");
         }
     }
-    const float exposure = exposure_for(lamps, model);
+    const float exposure = exposure_for(typical_irradiance(lamps, patches, model), model);
     for (const Lamp& lamp : lamps) model.objects.push_back(lamp.node(exposure, model));
     model.is_lit = model.is_lit || !lamps.empty();
 }

@@ -22,8 +22,14 @@ Fixtures fixtures_by_name(const aiScene& scene);
 /// the strength of emission, which goes into the scene's materials.
 Fixtures mend_gltf(const std::filesystem::path& file, const aiScene& scene);
 
+/// Stands for a part of the model's surface, to measure the light by.
+struct Patch {
+    Vec3 position;
+    float area = 0;
+};
+
 /// The model's bounds must be complete.
-void add_fixtures(const Fixtures& fixtures, const Poses& poses, Model& model);
+void add_fixtures(const Fixtures& fixtures, const Poses& poses, std::span<const Patch> patches, Model& model);
 
 inline Vec3 converted(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 inline Color converted(const aiColor3D& c) { return {c.r, c.g, c.b}; }

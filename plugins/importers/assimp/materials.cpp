@@ -13,7 +13,10 @@ public:
         : material(source), textures(images), model(target), is_gltf(has(AI_MATKEY_GLTF_ALPHAMODE)) {}
 
     Look convert(bool has_colors) {
-        const Color plain = color(AI_MATKEY_COLOR_DIFFUSE, 0.6F);
+        // A pure white stand-in would show no form.
+        const bool is_stand_in =
+            material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME) && color(AI_MATKEY_COLOR_DIFFUSE, 1) == Color(1);
+        const Color plain = is_stand_in ? 0.6F : color(AI_MATKEY_COLOR_DIFFUSE, 0.6F);
         // Only glTF is reliably meant to multiply; elsewhere the colour is a stand-in for the image.
         const Color tint = is_gltf ? plain : 1;
         base = has_colors ? model.make(Kind::texture, "mesh_attribute", {{"name", std::string("vertex_color")}})
