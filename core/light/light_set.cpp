@@ -10,9 +10,6 @@ namespace {
 
 constexpr uint64_t most_emitters = 20'000'000;
 
-/// A weight of zero would lose the light of a lamp that no ray can hit.
-float weight_of(const ObjectTable& table, ObjectId light) { return max(table.weight(light), 1e-6F); }
-
 Emitter triangle_emitter(const Tree& tree, uint32_t primitive, const Finish& finish, const Affine& map) {
     const Vertex* const vertices = tree.member_of(primitive).vertices;
     const Triangle& corners = tree.records[primitive].corners;

@@ -34,6 +34,9 @@ public:
     /// The number of a primitive of a shape that has a light.
     static uint32_t emitter_of(const World& world, uint32_t instance, uint32_t primitive);
 
+    /// A weight of zero would lose the light of a lamp that no ray can hit.
+    static float weight_of(const ObjectTable& table, ObjectId light) { return max(table.weight(light), 1e-6F); }
+
     /// Those on surfaces, then points: these are in the tree. Then the distant ones that are not black.
     std::vector<Emitter> emitters;
     /// For each emitter in the tree. On a surface, `strength` is radiance times the area, or a quarter of it if

@@ -18,11 +18,8 @@ void sample_triangles(int count, Lanes<Emitter> emitters, Lanes<LightQuery> quer
         const Emitter e = emitters[i];
         const TriangleLight light(e, queries[i].from);
         const Vec2 w = light.sample(queries[i].random);
-        const Vec3 position = e.corner + (e.edge1 * w.x + e.edge2 * w.y);
-        const Vec3 normal = unit_normal(e.edge1, e.edge2) * e.front;
-        const float error = triangle_error(position, normal, e.edge1, e.edge2) * (e.instance == 0 ? 1.0F : 16.0F);
-        LightPoint point =
-            seen_from(queries[i].from, position, normal, error, e.uv + e.uv_edge1 * w.x + e.uv_edge2 * w.y);
+        const SurfacePoint p = point_on(e, w);
+        LightPoint point = seen_from(queries[i].from, p.position, p.normal, p.error, p.uv);
         point.sample.pdf = light.pdf(point.sample.distance);
         point.barycentric = w;
         out.set(i, point);

@@ -8,6 +8,14 @@
 
 namespace lucida {
 
+/// `w` holds the weights of the second and third corner.
+LUCIDA_KERNEL SurfacePoint point_on(const Emitter& e, Vec2 w) {
+    const Vec3 position = e.corner + (e.edge1 * w.x + e.edge2 * w.y);
+    const Vec3 normal = unit_normal(e.edge1, e.edge2) * e.front;
+    const float error = triangle_error(position, normal, e.edge1, e.edge2) * (e.instance == 0 ? 1.0F : 16.0F);
+    return {position, error, normal, e.uv + e.uv_edge1 * w.x + e.uv_edge2 * w.y};
+}
+
 class TriangleLight {
 public:
     LUCIDA_KERNEL TriangleLight(const Emitter& triangle, Vec3 receiver)
@@ -27,7 +35,8 @@ public:
     /// Sampling for Polygonal Lights".
     LUCIDA_KERNEL Vec2 sample(Vec2 random) const {
         const SinCos half = sincos(random.x * solid_angle / 2);
-        const Vec3 mirror = a * (volume * half.cos - (dot(a, c) + dot(b, c)) * half.sin) + c * ((1 + dot(a, b)) * half.sin);
+        const Vec3 mirror =
+            a * (volume * half.cos - (dot(a, c) + dot(b, c)) * half.sin) + c * ((1 + dot(a, b)) * half.sin);
         const Vec3 cut = mirror * (2 * dot(a, mirror) / length_squared(mirror)) - a;
         const Vec3 chord = cut - b;
         const float full_drop = length_squared(chord) / 2;

@@ -1,3 +1,5 @@
+#include <lucida/render/direct_light.h>
+
 #include "render/recorder.h"
 #include "render/view.h"
 #include "render/wave_state.h"
@@ -26,16 +28,10 @@ void filter_light(WaveState& state, int count, Lanes<Ray> rays, Lanes<int> homes
         });
         wave.shade(count, rays[&Ray::direction], surfaces, random).pass_through(clear, passed);
         for (int i = 0; i < count; ++i) {
-            const Ray ray = rays[i];
             const bool crosses = hits[i].found();
             if (crosses) shares.set(homes[i], shares[homes[i]] * passed[i]);
             goes_on.set(i, crosses && !is_black(passed[i]));
-            // The step off the surface must not carry the ray's end into the light.
-            const Vec3 origin = surfaces[i].leaving(ray.direction);
-            const Vec3 rest = ray.origin + ray.direction * ray.t_max - origin;
-            const bool ends = ray.t_max < infinity;
-            rays.set(i, {origin, ends ? dot(rest, ray.direction) * (1 - 256 * rounding_error) : infinity,
-                         ends ? normalize(rest) : ray.direction, ray.time});
+            rays.set(i, onward(surfaces[i], rays[i]));
         }
         count = compact_lanes(count, goes_on, {rays, homes});
     }
@@ -72,7 +68,8 @@ void Wave::random(int count, Lanes<SampleId> samples, Lanes<Random> out) {
 }
 
 void Wave::trace(int count, Lanes<Ray> rays, Lanes<Hit> hits, Coherence coherence) {
-    lucida::trace(state.scene.world, state.scratch, Query::nearest, coherence == Coherence::coherent, count, rays, hits);
+    lucida::trace(state.scene.world, state.scratch, Query::nearest, coherence == Coherence::coherent, count, rays,
+                  hits);
     state.rays += count;
     if (inspected()) state.recorder->traced(count, rays, hits);
 }
@@ -104,7 +101,8 @@ void Wave::shadow(int count, Lanes<Ray> rays, Lanes<Color> light, Clear clear, C
         marks.set(i, false);
     });
     for_each(size, [=](Lane i) { marks.set(i, hits[i].found()); });
-    const bool may_pass = has(facts().lobes, Lobe::straight) || (clear == Clear::transmissive && state.scene.table.has_pass_through);
+    const bool may_pass =
+        has(facts().lobes, Lobe::straight) || (clear == Clear::transmissive && state.scene.table.has_pass_through);
     for (const int i : marked_lanes(state.scratch, size, marks)) {
         const bool blocked = !may_pass || world.part_of(hits[i].instance, hits[i].primitive).blocks_light;
         if (blocked) shares.set(homes[i], 0);

@@ -4,6 +4,7 @@
 #include <lucida/render/wave.h>
 
 #include "light/light_set.h"
+#include "light/power_table.h"
 #include "scene/assembly.h"
 
 namespace lucida {
@@ -16,6 +17,7 @@ struct SceneData : Assembly {
     std::vector<MadePtr> objects;
     ObjectTable table;
     LightSet lights;
+    mutable PowerTable powers;
     SceneFacts facts;
     std::vector<std::string> warnings;
     std::vector<std::filesystem::path> assets;

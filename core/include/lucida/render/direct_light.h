@@ -14,6 +14,15 @@ inline Lanes<Receiver> receivers_of(Wave& wave, const Shading& shading, Lanes<fl
     return receivers;
 }
 
+/// What is left of a shadow ray beyond a surface. The step off the surface does not carry its end into the light.
+LUCIDA_KERNEL Ray onward(const Surface& surface, const Ray& ray) {
+    const Vec3 origin = surface.leaving(ray.direction);
+    const Vec3 rest = ray.origin + ray.direction * ray.t_max - origin;
+    const bool ends = ray.t_max < infinity;
+    return {origin, ends ? dot(rest, ray.direction) * (1 - 256 * rounding_error) : infinity,
+            ends ? normalize(rest) : ray.direction, ray.time};
+}
+
 /// The light of one sample of the lights for each point, with the shadow ray that it still has to pass.
 struct DirectLight {
     Lanes<Color> light{};
@@ -30,7 +39,8 @@ inline DirectLight scatter_light(Wave& wave, const Shading& shading, Lanes<Illum
     shading.evaluate(arriving[&Illumination::direction], scattered);
     for_each(shading.count, [=, surfaces = shading.surfaces](Lane i) {
         const Illumination from = arriving[i];
-        const Color light = weights[i] * from.weight * scattered[i].value * power_heuristic(from.pdf, scattered[i].pdf * bounce_samples);
+        const Color light = weights[i] * from.weight * scattered[i].value *
+                            power_heuristic(from.pdf, scattered[i].pdf * bounce_samples);
         direct.light.set(i, from.pdf > 0 && !is_black(weights[i]) ? light : Color(0));
         direct.rays.set(i, from.shadow_ray(surfaces[i].leaving(from.direction), times[i]));
     });

@@ -1,0 +1,174 @@
+/// The steps of a batch of paths, for integrators that add steps of their own between them.
+#pragma once
+
+#include "path_tracer.h"
+
+#include <lucida/math/select.h>
+#include <lucida/render/light_paths.h>
+
+namespace lucida {
+
+template <class T>
+void declare_limits(Description<T>& about) {
+    about.value(&T::max_depth, "max_depth", "Most segments of a path: 1 shows only lights, -1 has no limit")
+        .at_least(-1);
+    about.value(&T::rr_depth, "rr_depth", "From this depth on, any path may be ended at random").at_least(1);
+    about.value(&T::hide_emitters, "hide_emitters", "Keeps the camera from seeing lights directly");
+}
+
+/// Numbers for as many steps as a path turns out to need. They are not stratified.
+struct RandomStream {
+    uint32_t state = 0;
+
+    LUCIDA_KERNEL static RandomStream of(SampleId sample) {
+        return {hash(hash(sample.pixel, sample.index), sample.dimension)};
+    }
+    LUCIDA_KERNEL float next() { return unit_float(hash(state += 0x9e3779b9U)); }
+};
+
+struct Path {
+    Color throughput = 1;
+    /// Where it last scattered, and the density of the direction taken: infinite if no other strategy competes.
+    Receiver from{};
+    float pdf = infinity;
+    float eta = 1;
+    int depth = 0;  ///< How often it has scattered.
+};
+
+/// The points where the paths scatter.
+struct Junction {
+    Shading shading;
+    Lanes<Receiver> receivers;
+    Lanes<Random> for_light;   ///< Its `extra` has resolved the wrappers.
+    Lanes<Random> for_bounce;  ///< Its `extra` is kept for the roulette.
+};
+
+/// `Extra` is what the integrator itself keeps for each path.
+template <LaneValue Extra>
+class Walk {
+public:
+    static constexpr int room = Wave::good_size;
+
+    Walk(Wave& services, const PathLimits& given) : wave(services), limits(given) {
+        if (limits.max_depth < 0) limits.max_depth = std::numeric_limits<int>::max();
+    }
+
+    /// Fills the free lanes with paths from the camera, and says whether there are any paths.
+    bool refill(Extra fresh = {}) {
+        const int first = padded(count);
+        const int added = wave.start(room - first, samples.from(first), rays.from(first), hits.from(first));
+        if (added == 0) return count > 0;
+        for (int i = count; i < first; ++i) {
+            paths.set(i, {.throughput = 0, .depth = 1});
+            extras.set(i, {});
+            rays.set(i, {.t_max = 0, .direction = {0, 0, 1}});
+            hits.set(i, {});
+        }
+        for_each(added, [fresh, new_paths = paths.from(first), new_extras = extras.from(first)](Lane i) {
+            new_paths.set(i, {});
+            new_extras.set(i, fresh);
+        });
+        count = first + added;
+        return true;
+    }
+
+    void find_surfaces() const { wave.surfaces(count, rays, hits, surfaces); }
+
+    /// Adds the light that the rays have found, times `weigh(Lane, Emission)`.
+    template <class Weigh>
+    void gather_emission(Weigh weigh) const {
+        const Wave::Scope scope(wave);
+        const auto found = wave.lanes<Emission>(count);
+        const auto light = wave.lanes<Color>(count);
+        const auto empty = wave.lanes<Flag>(count);
+        wave.emitted(count, rays, surfaces, paths[&Path::from], found);
+        const Flag shows_sky = wave.facts().has_environment && !limits.hide_emitters;
+        const int first_shown = limits.hide_emitters ? 1 : 0;
+        for_each(count, [=, on = paths, at = surfaces, end = limits.max_depth](Lane i) {
+            const Path path = on[i];
+            const bool shown = path.depth >= first_shown && path.depth < end;
+            const float weight = weigh(i, found[i]);
+            light.set(i, path.throughput * found[i].radiance * (shown ? weight : 0));
+            empty.set(i, path.depth == 0 && at[i].primitive == no_index && !shows_sky);
+        });
+        wave.add(count, samples, light, Term::emission);
+        wave.uncover(count, samples, empty);
+    }
+
+    /// Ends the paths that have missed, or reached the depth `last(Lane)`. Says whether any is left.
+    template <class Last>
+    bool keep_until(Last last) {
+        // A surface that lets the ray straight through can still lead to a light.
+        const int grace = has(wave.facts().lobes, Lobe::straight) || limits.hide_emitters ? 1 : 0;
+        const auto goes_on = wave.lanes<Flag>(count);
+        for_each(count, [=, on = paths, at = surfaces](Lane i) {
+            const int end = last(i);
+            goes_on.set(i, at[i].primitive != no_index && on[i].depth - grace < end);
+        });
+        count = Wave::compact(count, goes_on, {samples, rays, paths, extras, surfaces});
+        return count > 0;
+    }
+
+    bool keep_hits() {
+        return keep_until([last = limits.max_depth - 1](Lane /*i*/) { return last; });
+    }
+
+    Junction shade() const {
+        const auto for_light = wave.lanes<Random>(count);
+        const auto for_bounce = wave.lanes<Random>(count);
+        wave.random(count, samples, for_light);
+        wave.random(count, samples, for_bounce);
+        const Shading shading = wave.shade(count, rays[&Ray::direction], surfaces, for_light[&Random::extra]);
+        for (int i = 0; limits.hide_emitters && i < count; ++i) {
+            if (paths[i].depth > 0 || surfaces[i].light == ObjectId::none) continue;
+            shading.points.set(i,
+                               {.frame = shading.points[i].frame, .wo = shading.points[i].wo, .lobes = Lobe::straight});
+        }
+        return {shading, receivers_of(wave, shading, rays[&Ray::time]), for_light, for_bounce};
+    }
+
+    /// The throughput of the paths that are short enough for one more segment; black for the others.
+    Lanes<Color> open_throughputs() const {
+        const auto weights = wave.lanes<Color>(count);
+        for_each(count, [=, on = paths, end = limits.max_depth](Lane i) {
+            weights.set(i, on[i].throughput * (on[i].depth + 1 < end ? 1.0F : 0.0F));
+        });
+        return weights;
+    }
+
+    /// Follows the bounces, plays the roulette, and traces the rays that are left.
+    void go_on(const Junction& junction, Lanes<Bounce> bounces) {
+        const auto goes_on = wave.lanes<Flag>(count);
+        for_each(count, [=, on = paths, along = rays, at = surfaces, limit = limits](Lane i) {
+            const Bounce bounce = bounces[i];
+            const Path old = on[i];
+            const Path scattered{old.throughput, junction.receivers[i],
+                                 has(bounce.lobe, Lobe::specular) ? infinity : bounce.pdf, old.eta * bounce.eta,
+                                 old.depth + 1};
+            Path path = select(has(bounce.lobe, Lobe::straight), old, scattered);
+            path.throughput *= bounce.weight;
+            const float strength = max_component(path.throughput) * square(path.eta);
+            const float least = path.depth < max(limit.rr_depth, old.depth + 1) ? 1 : 0;
+            const float survival = max(min(strength, 0.95F), least);
+            const float chance = path.depth < limit.max_depth ? survival : 0;
+            goes_on.set(i, min(strength, chance - junction.for_bounce[i].extra) > 0);
+            path.throughput = path.throughput / survival;
+            on.set(i, path);
+            along.set(i, at[i].ray(bounce.wi, along[i].time));
+        });
+        count = Wave::compact(count, goes_on, {samples, rays, paths, extras});
+        wave.trace(count, rays, hits);
+    }
+
+    Wave& wave;
+    PathLimits limits;
+    int count = 0;
+    Lanes<SampleId> samples = wave.lanes<SampleId>(room);
+    Lanes<Ray> rays = wave.lanes<Ray>(room);
+    Lanes<Hit> hits = wave.lanes<Hit>(room);
+    Lanes<Surface> surfaces = wave.lanes<Surface>(room);
+    Lanes<Path> paths = wave.lanes<Path>(room);
+    Lanes<Extra> extras = wave.lanes<Extra>(room);
+};
+
+}  // namespace lucida
