@@ -1,6 +1,6 @@
-<!-- Spotlights in fog, on a ring and a ball of jade. -D density=0 clears the air. -->
+<!-- Spotlights in fog, on a ring and a ball of green smoke. -D density=0 clears the air. -->
 <scene version="3.0.0">
-    <default name="density" value="0.07"/>
+    <default name="density" value="0.09"/>
 
     <integrator type="volpath">
         <integer name="max_depth" value="32"/>
@@ -24,7 +24,7 @@
         <float name="cutoff_angle" value="13"/>
         <float name="beam_width" value="10"/>
         <transform name="to_world">
-            <lookat origin="-4, 6, -1.5" target="-0.7, 0.8, 0" up="0, 1, 0"/>
+            <lookat origin="-4.4, 6.5, 1" target="-0.7, 0.8, 0" up="0, 1, 0"/>
         </transform>
     </emitter>
     <emitter type="spot" id="cool-light">
@@ -32,28 +32,19 @@
         <float name="cutoff_angle" value="13"/>
         <float name="beam_width" value="10"/>
         <transform name="to_world">
-            <lookat origin="4, 6, -1.5" target="0.9, 0.6, 0" up="0, 1, 0"/>
+            <lookat origin="4.4, 6.5, -1" target="0.9, 0.6, 0" up="0, 1, 0"/>
         </transform>
     </emitter>
-    <shape type="rectangle" id="front-light">
-        <transform name="to_world">
-            <scale value="1, 1, 1"/>
-            <lookat origin="-3, 6, 7" target="0, 0, 0" up="0, 1, 0"/>
-        </transform>
-        <emitter type="area">
-            <rgb name="radiance" value="5, 5, 5.5"/>
-        </emitter>
-    </shape>
 
     <shape type="cube" id="air">
         <transform name="to_world">
-            <scale value="9, 4, 5"/>
-            <translate value="0, 3.9, 0"/>
+            <scale value="5, 2.3, 3.5"/>
+            <translate value="0, 2.2, 0"/>
         </transform>
         <bsdf type="null"/>
         <medium type="homogeneous" id="fog" name="interior">
             <float name="sigma_t" value="$density"/>
-            <rgb name="albedo" value="0.9"/>
+            <rgb name="albedo" value="0.7"/>
             <phase type="hg">
                 <float name="g" value="0.35"/>
             </phase>
@@ -62,9 +53,8 @@
 
     <shape type="plane" id="floor">
         <vector name="normal" value="0, 1, 0"/>
-        <bsdf type="roughplastic">
-            <rgb name="diffuse_reflectance" value="0.14"/>
-            <float name="alpha" value="0.15"/>
+        <bsdf type="diffuse">
+            <rgb name="reflectance" value="0.25"/>
         </bsdf>
     </shape>
 
@@ -72,22 +62,21 @@
         <float name="radius" value="0.85"/>
         <float name="tube_radius" value="0.2"/>
         <transform name="to_world">
+            <rotate x="1" angle="-25"/>
             <rotate y="1" angle="-35"/>
-            <translate value="-1, 1.05, 0"/>
+            <translate value="-1, 0.97, 0"/>
         </transform>
         <bsdf type="diffuse">
             <rgb name="reflectance" value="0.7"/>
         </bsdf>
     </shape>
 
-    <shape type="sphere" id="jade">
+    <shape type="sphere" id="green-smoke">
         <point name="center" value="1.1, 0.701, 0.3"/>
         <float name="radius" value="0.7"/>
-        <bsdf type="roughdielectric">
-            <float name="alpha" value="0.25"/>
-        </bsdf>
+        <bsdf type="null"/>
         <medium type="homogeneous" name="interior">
-            <float name="sigma_t" value="4"/>
+            <float name="sigma_t" value="5"/>
             <rgb name="albedo" value="0.6, 0.96, 0.75"/>
         </medium>
         <ref name="exterior" id="fog"/>

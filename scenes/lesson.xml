@@ -28,16 +28,16 @@
         </film>
     </sensor>
     <emitter type="classic" id="lamp">
-        <point name="position" value="-5, 7, 5"/>
-        <rgb name="intensity" value="1, 0.97, 0.9"/>
+        <point name="position" value="-5, 6, 5"/>
+        <rgb name="intensity" value="0.72, 0.69, 0.62"/>
     </emitter>
 
     <shape type="plane" id="floor">
         <vector name="normal" value="0, 1, 0"/>
         <bsdf type="classic">
-            <rgb name="ambient" value="0.55, 0.55, 0.52"/>
+            <rgb name="ambient" value="0.25, 0.27, 0.33"/>
             <rgb name="diffuse" value="$diffuse"/>
-            <rgb name="reflection" value="0.2"/>
+            <rgb name="reflection" value="0.3"/>
         </bsdf>
     </shape>
 
@@ -49,7 +49,7 @@
             <rgb name="diffuse" value="$diffuse, 0, 0"/>
             <rgb name="specular" value="$specular"/>
             <float name="shininess" value="20"/>
-            <rgb name="reflection" value="0.25"/>
+            <rgb name="reflection" value="0.15"/>
         </bsdf>
     </shape>
 
@@ -61,7 +61,7 @@
             <rgb name="diffuse" value="0, $diffuse, $diffuse"/>
             <rgb name="specular" value="$specular"/>
             <float name="shininess" value="60"/>
-            <rgb name="reflection" value="0.25"/>
+            <rgb name="reflection" value="0.15"/>
         </bsdf>
     </shape>
 
@@ -73,7 +73,7 @@
             <rgb name="diffuse" value="$diffuse, $diffuse, 0"/>
             <rgb name="specular" value="$specular"/>
             <float name="shininess" value="150"/>
-            <rgb name="reflection" value="0.25"/>
+            <rgb name="reflection" value="0.15"/>
         </bsdf>
     </shape>
 </scene>

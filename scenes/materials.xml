@@ -4,35 +4,35 @@
         <integer name="max_depth" value="16"/>
     </integrator>
     <sensor type="perspective" id="camera">
-        <float name="fov" value="37"/>
+        <float name="fov" value="35"/>
         <transform name="to_world">
-            <lookat origin="0, 4.6, 9.5" target="0, 0.35, 0" up="0, 1, 0"/>
+            <lookat origin="0, 5.6, 9" target="0, 0.3, 0" up="0, 1, 0"/>
         </transform>
         <sampler type="sobol">
             <integer name="sample_count" value="128"/>
         </sampler>
         <film type="hdrfilm">
             <integer name="width" value="900"/>
-            <integer name="height" value="500"/>
+            <integer name="height" value="460"/>
         </film>
     </sensor>
 
     <shape type="rectangle" id="key-light">
         <transform name="to_world">
-            <scale value="2.2, 1.6, 1"/>
+            <scale value="3.2, 2.4, 1"/>
             <lookat origin="-5, 7, 4" target="0, 0, 0" up="0, 1, 0"/>
         </transform>
         <emitter type="area">
-            <rgb name="radiance" value="15, 14, 12.5"/>
+            <rgb name="radiance" value="7.5, 7, 6.2"/>
         </emitter>
     </shape>
     <shape type="rectangle" id="rim-light">
         <transform name="to_world">
-            <scale value="0.7, 2.5, 1"/>
+            <scale value="1.5, 3, 1"/>
             <lookat origin="6, 4, -3" target="0, 0, 0" up="0, 1, 0"/>
         </transform>
         <emitter type="area">
-            <rgb name="radiance" value="6, 7, 9"/>
+            <rgb name="radiance" value="2.5, 3, 3.8"/>
         </emitter>
     </shape>
     <emitter type="constant" id="fill-light">
@@ -43,8 +43,8 @@
         <vector name="normal" value="0, 1, 0"/>
         <bsdf type="diffuse">
             <texture type="checkerboard" name="reflectance">
-                <rgb name="color0" value="0.3"/>
-                <rgb name="color1" value="0.22"/>
+                <rgb name="color0" value="0.16"/>
+                <rgb name="color1" value="0.09"/>
                 <transform name="to_uv">
                     <scale value="0.8, 0.8, 1"/>
                 </transform>

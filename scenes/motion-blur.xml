@@ -23,11 +23,11 @@
 
     <shape type="rectangle" id="lamp">
         <transform name="to_world">
-            <scale value="1.2, 0.5, 1"/>
+            <scale value="2, 1.2, 1"/>
             <lookat origin="-1.5, 5, 1" target="0, 0, 0" up="0, 1, 0"/>
         </transform>
         <emitter type="area">
-            <rgb name="radiance" value="36, 33, 28"/>
+            <rgb name="radiance" value="10, 9.2, 7.8"/>
         </emitter>
     </shape>
     <emitter type="constant" id="room-light">

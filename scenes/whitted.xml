@@ -62,7 +62,7 @@
     </shape>
     <shape type="sphere" id="glass-inside">
         <point name="center" value="-0.35, 2.15, 1.6"/>
-        <float name="radius" value="0.96"/>
+        <float name="radius" value="0.975"/>
         <boolean name="flip_normals" value="true"/>
         <ref id="glass"/>
     </shape>
@@ -71,11 +71,11 @@
         <point name="center" value="1.35, 1.3, -0.7"/>
         <float name="radius" value="1"/>
         <bsdf type="classic">
-            <rgb name="ambient" value="0.2"/>
-            <rgb name="diffuse" value="0.16"/>
+            <rgb name="ambient" value="0.1"/>
+            <rgb name="diffuse" value="0.14"/>
             <rgb name="specular" value="0.9"/>
             <float name="shininess" value="70"/>
-            <rgb name="reflection" value="0.7"/>
+            <rgb name="reflection" value="0.5"/>
         </bsdf>
     </shape>
 </scene>

@@ -26,11 +26,12 @@ void upgrade_integrator(OldObject& old) {
     } else if (old.is({"ppm", "sppm", "photonmapper"})) {
         if (node.type != "sppm") old.approximate("is replaced by \"sppm\"");
         node.type = "sppm";
-        keep_only(node, {"max_depth", "hide_emitters"});
+        keep_only(node,
+                  {"max_depth", "rr_depth", "hide_emitters", "photon_count", "initial_radius", "alpha", "max_passes"});
     } else if (old.is({"volpath_simple"})) {
         node.type = "volpath";
     }
-    old.drop({"strict_normals", "light_image", "sample_direct", "show_weighted"});
+    old.drop({"strict_normals", "sample_direct", "show_weighted"});
 }
 
 void upgrade_film(OldObject& old) {
