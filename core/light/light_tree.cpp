@@ -58,26 +58,20 @@ std::size_t sort_and_cut(std::span<Item> items) {
     return margin + (std::ranges::min_element(allowed) - allowed.begin());
 }
 
-/// The cosine of the difference of two angles, or 1 where that is negative.
-LUCIDA_KERNEL float narrowed(float cosine, float by_cosine, float by_sine) {
-    return cosine >= by_cosine ? 1 : cosine * by_cosine + safe_sqrt(1 - cosine * cosine) * by_sine;
+/// Within 0.2%, at a tenth of the cost of a root and a division.
+LUCIDA_KERNEL float rough_inverse_root(float x) {
+    const float guess = float_from_bits(0x5f375a86U - (bits_of(x) >> 1U));
+    return guess * (1.5F - 0.5F * x * guess * guess);
 }
 
-/// Zero only where no light of the branch can reach the receiver.
+/// Zero only where no light of the branch can reach the receiver. Adding the sine of an angle to a cosine stands in
+/// for turning by that angle: both reach zero at the same place.
 LUCIDA_KERNEL float importance(const Branch& branch, const Receiver& at) {
     const Vec3 offset = branch.center - at.position;
-    const float distance_squared = length_squared(offset) + 1e-30F;
-    const float per_distance = 1 / sqrt(distance_squared);
-    const bool inside = distance_squared <= branch.radius_squared;
-    const float sine_squared = branch.radius_squared * per_distance * per_distance;
-    const float sine = sqrt(sine_squared);
-    const float cosine = safe_sqrt(1 - sine_squared);
-    const float facing = narrowed(
-        narrowed(-dot(branch.axis, offset) * per_distance, branch.cos_spread, branch.sin_spread), cosine, sine);
-    const float arriving =
-        length_squared(at.normal) == 0 ? 1 : narrowed(dot(at.normal, offset) * per_distance, cosine, sine);
-    const float angles = inside ? 1 : max(facing, 0.0F) * max(arriving, 0.0F);
-    return branch.strength * angles / max(distance_squared, branch.radius_squared);
+    const float per_distance = rough_inverse_root(length_squared(offset) + 1e-30F);
+    const float facing = (branch.radius - dot(branch.axis, offset)) * per_distance + branch.leeway;
+    const float arriving = (branch.radius + dot(at.normal, offset)) * per_distance + (1 - length_squared(at.normal));
+    return branch.strength * clamp(facing, 0.0F, 1.0F) * clamp(arriving, 0.0F, 1.0F) * square(min(per_distance, branch.per_radius));
 }
 
 struct Descent {
@@ -140,13 +134,12 @@ uint32_t LightTree::add_node(std::span<Item> items, uint32_t first_place) {
     for (int k = 0; const std::span<Item> part : parts) {
         LightBounds bounds = part[0].bounds;
         for (const Item& item : part.subspan(1)) bounds = merged(bounds, item.bounds);
-        const SinCos spread = sincos(bounds.spread);
+        const float leeway = bounds.spread < pi / 2 ? sin(bounds.spread) * 1.001F : 2.01F - square(sin(bounds.spread));
         const float radius = length(bounds.box.size()) * 0.5005F + 8 * rounding_error * length(bounds.box.center());
         const uint32_t child = part.size() > 1 ? add_node(part, first_place) : 0;
         first_place += static_cast<uint32_t>(part.size());
         nodes[index].branches[k++] = {
-            bounds.box.center(), square(radius), bounds.axis,    bounds.strength, bounds.spread >= pi ? -2 : spread.cos,
-            spread.sin,          child,          first_place - 1};
+            bounds.box.center(), radius, bounds.axis, bounds.strength, leeway, 1 / max(radius, 1e-12F), child,          first_place - 1};
     }
     return index;
 }

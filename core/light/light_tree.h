@@ -30,11 +30,11 @@ public:
 
     struct Branch {
         Vec3 center{};
-        float radius_squared = 0;
+        float radius = 0;
         Vec3 axis{0, 0, 1};
         float strength = 0;
-        float cos_spread = 1;
-        float sin_spread = 0;
+        float leeway = 0;  ///< The sine of the spread, and more than 1 past a right angle.
+float per_radius = 0;
         uint32_t node = 0;    ///< Zero for a single light.
         uint32_t last = no_index;  ///< The highest place, in the tree's order, of the lights that it holds.
     };

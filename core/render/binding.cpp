@@ -56,11 +56,15 @@ private:
         if (group.parameters.width == 0) return group;
 
         const Scratch::Scope scope(scratch);
-        auto* const rows = scratch.array<const Word*>(width);
-        if (size < width) std::fill_n(rows, width, first.row);
-        const int* const places = size < width ? lanes : nullptr;
-        for (int k = 0; k < size; ++k) rows[places != nullptr ? places[k] : k] = table[naming.objects[members[k]]].row;
-        gather_rows(width, rows, group.parameters);
+if (table[ObjectId{first.group}].stands_alone) {
+    broadcast_row(width, first.row, group.parameters);
+} else {
+    auto* const rows = scratch.array<const Word*>(width);
+    const int* const places = size < width ? lanes : nullptr;
+    if (places != nullptr) std::fill_n(rows, width, first.row);
+    for (int k = 0; k < size; ++k) rows[places != nullptr ? places[k] : k] = table[naming.objects[members[k]]].row;
+    gather_rows(width, rows, group.parameters);
+}
         if (at.data == nullptr || !table[ObjectId{first.group}].has_textures) return group;
 
         const Naming textured{0, scratch.array<ObjectId>(size), scratch.array<int>(size)};

@@ -55,6 +55,7 @@ void ObjectTable::find_groups() {
         if (entry.object == nullptr) continue;
         entry.group = leaders.try_emplace(entry.group, id).first->second;
         entries[entry.group].has_textures |= entry.has_textures;
+entries[entry.group].stands_alone = entry.group == id;
     }
     seen_primitives = {};
 }

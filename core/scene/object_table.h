@@ -14,6 +14,7 @@ struct ObjectEntry {
     const Object* object = nullptr;
     uint32_t group = 0;  ///< The lowest id of those that one call can serve; zero for no object.
     bool has_textures = false;  ///< Whether any object of the group has.
+bool stands_alone = true;  ///< In its group.
 };
 
 /// What shading needs to know of a material; it is gathered as a row.

@@ -1,4 +1,5 @@
 #include "trace/layout.h"
+#include "trace/references.h"
 
 #if LUCIDA_EMBREE >= 4
 #include <embree4/rtcore.h>
@@ -10,13 +11,9 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
-#include <numeric>
 
 namespace lucida {
 namespace {
-
-/// Above this, spatial splits cost more time and memory than most renders win back.
-constexpr uint32_t most_triangles_to_split = 3'000'000;
 
 /// Embree's tree, before it is laid out. One allocation holds a Draft and its children or ids.
 struct Draft {
@@ -38,65 +35,8 @@ struct Draft {
     }
 };
 
-template <class Box>
-Bounds from_embree(const Box& b) {
-    return {{b.lower_x, b.lower_y, b.lower_z}, {b.upper_x, b.upper_y, b.upper_z}};
-}
-
-template <class Box>
-void to_embree(const Bounds& b, Box& out) {
-    out.lower_x = b.low.x, out.lower_y = b.low.y, out.lower_z = b.low.z;
-    out.upper_x = b.high.x, out.upper_y = b.high.y, out.upper_z = b.high.z;
-}
-
-/// Grows part of a shape's box by what rounding may do to the whole.
-Bounds padded_box(const Bounds& part, const Bounds& whole) {
-    const Vec3 pad = (max(abs(whole.low), abs(whole.high)) + splat(max_component(whole.size()))) * (6 * rounding_error);
-    return {part.low - pad, part.high + pad};
-}
-
-Bounds box_of(const Corners& c) { return {min(c[0], min(c[1], c[2])), max(c[0], max(c[1], c[2]))}; }
-
-Bounds padded_box(const BuildInput& input, uint32_t id) {
-    const Bounds box = id < input.triangles ? box_of(input.corners(id)) : input.item_bounds(id);
-    return padded_box(box, box);
-}
-
-std::array<Bounds, 2> split_triangle(const Corners& corners, int axis, float position) {
-    std::array<Bounds, 2> sides;
-    for (int i = 0; i < 3; ++i) {
-        const Vec3 a = corners[i];
-        const Vec3 b = corners[(i + 1) % 3];
-        if (a[axis] <= position) sides[0].add(a);
-        if (a[axis] >= position) sides[1].add(a);
-        if ((a[axis] < position) != (b[axis] < position)) {
-            for (Bounds& side : sides) side.add(lerp(a, b, (position - a[axis]) / (b[axis] - a[axis])));
-        }
-    }
-    for (Bounds& side : sides) side = padded_box(side, box_of(corners));
-    return sides;
-}
-
-void split(const RTCBuildPrimitive* primitive, unsigned axis, float position, RTCBounds* left, RTCBounds* right,
-           void* user) {
-    const auto& input = *static_cast<const BuildInput*>(user);
-    const Bounds box = from_embree(*primitive);
-    std::array<Bounds, 2> sides{box, box};
-    // Embree sorts the halves by their centres, and aborts if rounding puts all of them on one side.
-    const float pad = box.low[static_cast<int>(axis)] - padded_box(box, box).low[static_cast<int>(axis)];
-    if (primitive->primID < input.triangles && box.size()[static_cast<int>(axis)] > 64 * pad) {
-        sides = split_triangle(input.corners(primitive->primID), static_cast<int>(axis), position);
-    }
-    constexpr std::array<float Vec3::*, 3> axes{&Vec3::x, &Vec3::y, &Vec3::z};
-    sides[0].high.*axes[axis] = min(sides[0].high[static_cast<int>(axis)], position);
-    sides[1].low.*axes[axis] = max(sides[1].low[static_cast<int>(axis)], position);
-    for (Bounds& side : sides) {
-        side.low = min(max(side.low, box.low), box.high);
-        side.high = max(min(side.high, box.high), side.low);
-    }
-    to_embree(sides[0], *left);
-    to_embree(sides[1], *right);
-}
+static_assert(sizeof(Reference) == sizeof(RTCBuildPrimitive) && offsetof(Reference, high) == offsetof(RTCBuildPrimitive, upper_x) &&
+              offsetof(Reference, id) == offsetof(RTCBuildPrimitive, primID));
 
 RTCDevice device() {
     static RTCDevice const shared = rtcNewDevice(nullptr);
@@ -104,29 +44,18 @@ RTCDevice device() {
 }
 
 const Draft* make_draft(const BuildInput& input, RTCBVH owner, Bounds& bounds) {
-    const bool splits = !input.hurry && input.triangles > 0 && input.triangles <= most_triangles_to_split;
-    const std::size_t capacity = std::size_t{input.count} * (splits ? 2 : 1);
-    const Buffer memory(capacity * sizeof(RTCBuildPrimitive));
-    auto* const list = reinterpret_cast<RTCBuildPrimitive*>(memory.data());
-    tbb::parallel_for(0U, input.count, [&](uint32_t id) {
-        to_embree(padded_box(input, id), list[id]);
-        list[id].primID = id;
-    });
-    auto* const end = std::remove_if(list, list + input.count, [](const auto& p) { return !from_embree(p).finite(); });
-    if (end == list) return nullptr;
-    std::for_each(list, end, [&](const auto& p) { bounds.add(from_embree(p)); });
+    Buffer memory;
+    const std::span<Reference> references = make_references(input, memory, bounds);
+    if (references.empty()) return nullptr;
 
     RTCBuildArguments arguments = rtcDefaultBuildArguments();
-    arguments.buildQuality = splits ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM;
+    arguments.buildQuality = RTC_BUILD_QUALITY_MEDIUM;
     arguments.maxBranchingFactor = arguments.sahBlockSize = arguments.maxLeafSize = fan;
     arguments.maxDepth = 48;
-    arguments.intersectionCost = 1.5F;
+    arguments.intersectionCost = 2;
     arguments.bvh = owner;
-    arguments.primitives = list;
-    arguments.primitiveCount = end - list;
-    arguments.primitiveArrayCapacity = capacity;
-    arguments.userPtr = const_cast<BuildInput*>(&input);
-    arguments.splitPrimitive = splits ? split : nullptr;
+    arguments.primitives = reinterpret_cast<RTCBuildPrimitive*>(references.data());
+    arguments.primitiveCount = arguments.primitiveArrayCapacity = references.size();
     arguments.createNode = [](RTCThreadLocalAllocator allocator, unsigned count, void*) -> void* {
         return Draft::make(allocator, count, &Draft::children);
     };
@@ -135,7 +64,10 @@ const Draft* make_draft(const BuildInput& input, RTCBVH owner, Bounds& bounds) {
             static_cast<Draft*>(node)->children[i].draft = static_cast<Draft*>(children[i]);
     };
     arguments.setNodeBounds = [](void* node, const RTCBounds** boxes, unsigned count, void*) {
-        for (unsigned i = 0; i < count; ++i) static_cast<Draft*>(node)->children[i].box = from_embree(*boxes[i]);
+        for (unsigned i = 0; i < count; ++i) {
+ const RTCBounds& b = *boxes[i];
+ static_cast<Draft*>(node)->children[i].box = {{b.lower_x, b.lower_y, b.lower_z}, {b.upper_x, b.upper_y, b.upper_z}};
+}
     };
     arguments.createLeaf = [](RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* members, std::size_t count,
                               void*) -> void* {
@@ -235,18 +167,13 @@ private:
     }
 
     void fill(BvhLeaf& leaf, Ids ids) const {
-        leaf.count = static_cast<int>(ids.size());
+        const int count = static_cast<int>(ids.size());
         for (int i = 0; i < fan; ++i) {
-            const Corners c = i < leaf.count ? input.corners(ids[i]) : Corners{splat(NAN), splat(NAN), splat(NAN)};
-            const auto edge = [&](int to, int axis) { return double{c[to][axis % 3]} - c[0][axis % 3]; };
-            std::array<double, 3> n{};
-            for (int a = 0; a < 3; ++a) n[a] = edge(1, a + 1) * edge(2, a + 2) - edge(1, a + 2) * edge(2, a + 1);
-            const double scale = 1 / (std::abs(n[0]) + std::abs(n[1]) + std::abs(n[2]));
+            const Corners c = i < count ? input.corners(ids[i]) : Corners{splat(NAN), splat(NAN), splat(NAN)};
             for (int axis = 0; axis < 3; ++axis) {
-                leaf.normals[axis][i] = static_cast<float>(n[axis] * scale);
                 for (int corner = 0; corner < 3; ++corner) leaf.corners[corner][axis][i] = c[corner][axis];
             }
-            leaf.ids[i] = i < leaf.count ? ids[i] : ~0U;
+            leaf.ids[i] = i < count ? ids[i] : BvhLeaf::unused;
         }
     }
 
@@ -270,8 +197,8 @@ void Hierarchy::hide_triangles(const std::function<bool(uint32_t)>& hidden) {
     auto* const leaves = reinterpret_cast<BvhLeaf*>(buffer.data() + first_leaf);
     tbb::parallel_for(std::size_t{0}, (buffer.size() - first_leaf) / sizeof(BvhLeaf), [&](std::size_t index) {
         BvhLeaf& leaf = leaves[index];
-        for (int i = 0; i < leaf.count; ++i) {
-            if (hidden(leaf.ids[i])) leaf.normals[0][i] = NAN;
+        for (int i = 0; i < fan && leaf.ids[i] != BvhLeaf::unused; ++i) {
+            if (hidden(leaf.ids[i])) leaf.corners[0][0][i] = NAN;
         }
     });
 }

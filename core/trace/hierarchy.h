@@ -28,6 +28,9 @@ constexpr LinkKind kind_of(Link link) { return static_cast<LinkKind>(link & 3U);
 constexpr uint32_t number_of(Link link) { return link >> 2U; }
 inline constexpr Link no_link = make_link(LinkKind::mark, 0);
 
+/// Up to this many primitives, testing a block of scattered rays against everything beats walking a tree with each.
+inline constexpr uint32_t tiny_tree = 64;
+
 using Corners = std::array<Vec3, 3>;
 
 struct Hierarchy {

@@ -20,9 +20,9 @@ struct alignas(64) BvhNode {
 
 struct alignas(64) BvhLeaf {
     float corners[3][3][fan];  ///< By corner, then axis. NaN in unused lanes.
-    float normals[3][fan];     ///< Worked out in double precision, so that slivers have true planes.
     uint32_t ids[fan];         ///< Rising.
-    int count;
+
+    static constexpr uint32_t unused = ~0U;
 };
 
 template <class T>
@@ -48,6 +48,18 @@ HWY_INLINE auto covers_origin(const V (&x)[3], const V (&y)[3]) {
     const V most = hn::Max(hn::Max(u, v), w);
     // All three are zero for a triangle seen edge on, wherever it is.
     return hn::Xor(least >= zero, most <= zero);
+}
+
+/// The cross product of a triangle's edges. Each product's rounding is carried along (Kahan), or a sliver's plane would
+/// tilt and shadow itself.
+template <class V>
+HWY_INLINE void plane_normal(const V (&corners)[3][3], V (&normal)[3]) {
+    const auto edge = [&](int to, int axis) { return corners[to][axis % 3] - corners[0][axis % 3]; };
+    for (int axis = 0; axis < 3; ++axis) {
+        const V product = edge(1, axis + 2) * edge(2, axis + 1);
+        normal[axis] = hn::MulSub(edge(1, axis + 1), edge(2, axis + 2), product) +
+                       hn::NegMulAdd(edge(1, axis + 2), edge(2, axis + 1), product);
+    }
 }
 
 template <class V>

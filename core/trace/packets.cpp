@@ -104,7 +104,14 @@ private:
     }
 
     HWY_INLINE void intersect(const BvhLeaf& leaf) {
-        for (int i = 0; i < leaf.count; ++i) {
+        hn::Vec<decltype(fan_floats)> corners[3][3];
+hn::Vec<decltype(fan_floats)> planes[3];
+alignas(64) float normals[3][fan];
+for (int k = 0; k < 9; ++k) corners[k / 3][k % 3] = hn::Load(fan_floats, leaf.corners[k / 3][k % 3]);
+plane_normal(corners, planes);
+for (int axis = 0; axis < 3; ++axis) hn::Store(planes[axis], fan_floats, normals[axis]);
+
+for (int i = 0; i < fan && leaf.ids[i] != BvhLeaf::unused; ++i) {
             V x[3];
             V y[3];
             V corner[3];
@@ -113,7 +120,7 @@ private:
                 x[c] = dot(corner, shear_x);
                 y[c] = dot(corner, shear_y);
             }
-            const V normal[3] = {all(leaf.normals[0][i]), all(leaf.normals[1][i]), all(leaf.normals[2][i])};
+            const V normal[3] = {all(normals[0][i]), all(normals[1][i]), all(normals[2][i])};
             const V distance = dot(corner, normal) / dot(direction, normal);
             const WideWords id = hn::Set(wide_words, leaf.ids[i]);
             auto nearer = distance < t;

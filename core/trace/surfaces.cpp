@@ -8,6 +8,14 @@ namespace {
 /// Few enough lanes that their vertices stay in the nearest cache.
 constexpr int lanes_at_once = 128;
 
+/// Where the rows of one piece lie.
+struct Owner {
+    const Tree::Member* member = nullptr;
+    const Word* row = nullptr;
+    const Affine* map = nullptr;
+    const Finish* finish = nullptr;
+};
+
 struct TriangleHit {
     Vertex a;
     Vertex b;
@@ -80,15 +88,25 @@ void triangle_surfaces(const World& world, Scratch& scratch, int count, Lanes<Ra
                        Lanes<Surface> out) {
     const Scratch::Scope scope(scratch);
     const Word* rows[4][lanes_at_once];
-    const Geometry* geometry = world.instances.front().geometry;
     const bool instanced = world.instances.size() > 1;
-    for (int i = 0; i < count; ++i) {
-        const Hit hit = hits[i];
-        if (instanced) geometry = world.instances[hit.instance].geometry;
-        const Tree::Record& record = geometry->tree->records[std::min(hit.primitive, geometry->tree->primitives)];
-        const Part& part = geometry->parts[record.member];
-        for (int c = 0; c < 3; ++c) rows[c][i] = words_of(part.vertices[record.corners[c]]);
+    const auto find_rows = [&](int i, std::span<const Tree::Record> records, const Part* parts) {
+        const Tree::Record record = records[std::min<std::size_t>(hits[i].primitive, records.size() - 1)];
+        const Part& part = parts[record.member];
+        for (int c = 0; c < 3; ++c) {
+            rows[c][i] = words_of(part.vertices[record.corners[c]]);
+            __builtin_prefetch(rows[c][i]);
+        }
         rows[3][i] = words_of(part.finish);
+    };
+    if (instanced) {
+        for (int i = 0; i < count; ++i) {
+            const Geometry& geometry = *world.instances[hits[i].instance].geometry;
+            find_rows(i, geometry.tree->records, geometry.parts.data());
+        }
+    } else {
+        const auto records = world.main_tree().records;
+        const Part* const parts = world.instances.front().geometry->parts.data();
+        for (int i = 0; i < count; ++i) find_rows(i, records, parts);
     }
     const auto triangles = scratch.lanes<TriangleHit>(count);
     gather_rows(count, rows[0], triangles[&TriangleHit::a]);
@@ -137,32 +155,42 @@ void for_each_piece_group(const World& world, Scratch& scratch, int count, Lanes
                           Lanes<uint32_t> primitives, Lanes<float> times,
                           const std::function<void(LaneList, const PlacedPieces&)>& visit) {
     const Scratch::Scope scope(scratch);
-    auto* const keys = scratch.array<uint32_t>(count);
-    for (int i = 0; i < count; ++i) {
-        const Tree& tree = *world.instances[instances[i]].geometry->tree;
-        keys[i] =
-            primitives[i] >= tree.triangles && primitives[i] != no_index ? tree.member_of(primitives[i]).group : 0;
+    const auto marks = scratch.lanes<Flag>(count);
+    for_each(count, [=, first_piece = world.main_tree().triangles](Lane i) {
+        marks.set(i, primitives[i] != no_index && (primitives[i] >= first_piece || instances[i] != 0));
+    });
+    const LaneList candidates = marked_lanes(scratch, count, marks);
+    const int found = static_cast<int>(candidates.size());
+    auto* const keys = scratch.array<uint32_t>(found);
+    auto* const owners = scratch.array<Owner>(found);
+    auto* const poses = scratch.array<Affine>(found);
+    const Geometry* const main = world.instances.front().geometry;
+    for (int k = 0; k < found; ++k) {
+        const Lane lane = Lane::at(candidates[k]);
+        const uint32_t number = primitives[lane];
+        const uint32_t instance = instances[lane];
+        const Geometry& geometry = *(instance == 0 ? main : world.instances[instance].geometry);
+        const uint32_t index = geometry.tree->records[number].member;
+        const Tree::Member& member = geometry.tree->members[index];
+        keys[k] = number >= geometry.tree->triangles ? member.group : 0;
+        owners[k] = {&member, member.row(number), &member.to_tree, &geometry.parts[index].finish};
+        if (instance != 0 && keys[k] != 0) owners[k].map = &(poses[k] = world.instances[instance].pose(times[lane]) * member.to_tree);
     }
-    for (const LaneList lanes : partition(scratch, count, keys)) {
+    for (const LaneList group : partition(scratch, found, keys)) {
         const Scratch::Scope group_scope(scratch);
-        const int size = static_cast<int>(lanes.size());
+        const int size = static_cast<int>(group.size());
+        const std::span lanes(scratch.array<int>(size), group.size());
         auto* const piece_rows = scratch.array<const Word*>(size);
         auto* const map_rows = scratch.array<const Word*>(size);
         auto* const finish_rows = scratch.array<const Word*>(size);
-        auto* const poses = scratch.array<Affine>(size);
-        const Primitive& primitive =
-            *world.instances[instances[lanes[0]]].geometry->tree->member_of(primitives[lanes[0]]).primitive;
         for (int k = 0; k < size; ++k) {
-            const uint32_t number = primitives[lanes[k]];
-            const Instance& instance = world.instances[instances[lanes[k]]];
-            const Tree::Member& member = instance.geometry->tree->member_of(number);
-
-            piece_rows[k] = member.row(number);
-            finish_rows[k] = words_of(instance.geometry->part_of(number).finish);
-            map_rows[k] = words_of(member.to_tree);
-            if (instances[lanes[k]] != 0)
-                map_rows[k] = words_of(poses[k] = instance.pose(times[lanes[k]]) * member.to_tree);
+            const Owner& owner = owners[group[k]];
+            lanes[k] = candidates[group[k]];
+            piece_rows[k] = owner.row;
+            map_rows[k] = words_of(*owner.map);
+            finish_rows[k] = words_of(*owner.finish);
         }
+        const Primitive& primitive = *owners[group[0]].member->primitive;
         const PlacedPieces pieces{size, &primitive, scratch.columns(size, primitive.row_words),
                                   scratch.lanes<Affine>(size), scratch.lanes<Finish>(size)};
         gather_rows(size, piece_rows, pieces.parameters);

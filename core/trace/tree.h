@@ -36,13 +36,15 @@ public:
     struct Member : Placement {
         uint32_t first = 0;                ///< Its first primitive's number.
         const Vertex* vertices = nullptr;  ///< In the tree's space.
-        Unmap to_local;
+        const Word* rows = nullptr;
+int row_words = 0;
+Unmap to_local;
         bool is_mapped = false;
         bool is_hidden = false;
         Bounds bounds;
 
         const Word* row(uint32_t number) const {
-            return primitive->rows.data() + std::size_t{number - first} * primitive->row_words;
+            return rows + std::size_t{number - first} * row_words;
         }
     };
 
@@ -67,7 +69,7 @@ public:
     uint32_t primitives = 0;
     Hierarchy hierarchy;
     std::vector<uint32_t> endless;  ///< The pieces that no box holds.
-    bool has_mapped_pieces = false;
+    
 
 private:
     struct Storage {

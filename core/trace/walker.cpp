@@ -13,7 +13,7 @@ namespace {
 
 using V = hn::Vec<decltype(fan_floats)>;
 
-constexpr int in_flight = 96;
+const int in_flight = getenv("FL") ? atoi(getenv("FL")) : 96;
 constexpr int most_rays_at_once = 1024;
 constexpr Link leave_instance = make_link(LinkKind::mark, 1);
 constexpr uint32_t row_bytes = fan * sizeof(float);
@@ -169,7 +169,8 @@ private:
             const std::byte* const buffer = Instanced ? slot.buffer : main_buffer;
             const Link next = step(slot, buffer, places[i]);
             places[i] = next;
-            for (int line = 0; line < 4; ++line) __builtin_prefetch(buffer + std::size_t{next & ~3U} * 16 + line * 64);
+            const std::byte* const wanted = buffer + std::size_t{next & ~3U} * 16;
+for (std::size_t line = 0; line < sizeof(BvhLeaf); line += 64) __builtin_prefetch(wanted + line);
         }
         // What has moved already follows it, to be sorted together.
         std::copy_n(moved.slots, moved.size, list.slots + list.size);
@@ -220,14 +221,18 @@ private:
                     const auto* const axes = reinterpret_cast<const uint8_t*>(&aim.axes);
                     V x[3];
                     V y[3];
-                    V corner[3];
+                    V corners[3][3];
+V corner[3];
                     for (int c = 2; c >= 0; --c) {
-                        for (int k = 0; k < 3; ++k) corner[k] = row_at(leaf.corners[c], axes[k]) - all(aim.origin[k]);
+                        for (int k = 0; k < 3; ++k) {
+ corners[c][k] = row_at(leaf.corners[c], axes[k]);
+ corner[k] = corners[c][k] - all(aim.origin[k]);
+}
                         x[c] = hn::MulAdd(corner[2], all(aim.shear.x), corner[0]);
                         y[c] = hn::MulAdd(corner[2], all(aim.shear.y), corner[1]);
                     }
-                    const V normal[3] = {row_at(leaf.normals, axes[0]), row_at(leaf.normals, axes[1]),
-                                         row_at(leaf.normals, axes[2])};
+                    V normal[3];
+plane_normal(corners, normal);
                     const V direction[3] = {all(aim.direction.x), all(aim.direction.y), all(aim.direction.z)};
                     const V distance = dot(corner, normal) / dot(direction, normal);
                     const auto ahead = hn::And(covers_origin(x, y), distance > all(0));

@@ -2,12 +2,6 @@
 #include "trace/traversal.h"
 
 namespace lucida {
-namespace {
-
-/// Up to here, testing a block of scattered rays against everything beats walking the tree with each.
-constexpr uint32_t tiny_tree = 64;
-
-}  // namespace
 
 void World::complete() {
     top = build_hierarchy({.count = static_cast<uint32_t>(instances.size()), .item_bounds = [this](uint32_t index) {
@@ -50,7 +44,7 @@ void intersect_piece(const Tree& tree, const Instance* instance, Hit piece, Scra
     for_each(count, [=](Lane i) {
         const Hit old = hits[i];
         const Hit hit{found[i].t, piece.primitive, piece.instance, found[i].part};
-        hits.set(i, precedes(hit, old) ? Hit{hit.t * kept, hit.primitive, hit.instance, hit.part} : old);
+        hits.set(i, select(precedes(hit, old), Hit{hit.t * kept, hit.primitive, hit.instance, hit.part}, old));
     });
 }
 

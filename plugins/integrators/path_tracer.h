@@ -10,6 +10,8 @@ struct PathLimits {
     int max_depth = -1;
     int rr_depth = 5;
     Flag hide_emitters = false;
+float early = getenv("EA") ? (float)atof(getenv("EA")) : 1e9F;
+float late = getenv("LA") ? (float)atof(getenv("LA")) : 1.0F;
 };
 
 /// Keeps a wave of paths going, and fills the lanes of those that end with new ones from the camera.
@@ -102,7 +104,7 @@ private:
 
             // Radiance inside glass is scaled by eta^2, which the way out undoes.
             const float strength = max_component(path.throughput) * square(path.eta);
-            const float survival = path.depth >= limits.rr_depth ? min(strength, 0.95F) : 1;
+            const float survival = path.depth >= limits.rr_depth ? min(strength * limits.late, 0.98F) : min(strength * limits.early, 1.0F);
             goes_on.set(i, strength > 0 && for_bounce[i].extra < survival && path.depth < limits.max_depth);
             path.throughput = path.throughput / survival;
             paths.set(i, path);

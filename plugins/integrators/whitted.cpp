@@ -173,49 +173,52 @@ private:
         const int count = shading.count;
         const int part = padded(count);
         const auto wanted = wave.lanes<Flag>(3 * part);
-        const auto spawn = [=, surfaces = shading.surfaces](int which, Lane i, Vec3 direction, const Branch& child,
-                                                            bool keep) LUCIDA_LAMBDA {
-            const Lane place{i.block + which * (part / block_size), i.offset};
-            SampleId sample = now.samples[i];
-            sample.dimension = sample.dimension * 0x2c1b3c6dU + 0x10000U * (which + 1);
-            next.samples.set(place, sample);
-            next.rays.set(place, surfaces[i].ray(direction, now.rays[i].time));
-            next.branches.set(place, child);
-            wanted.set(place, keep && i.index() < count && max_component(child.weight) > 0);
+        const auto spawner = [&](int which) {
+            return [=, to = next.from(which * part), marks = wanted.from(which * part), surfaces = shading.surfaces](
+                       Lane i, Vec3 direction, const Branch& child, float margin) LUCIDA_LAMBDA {
+                SampleId sample = now.samples[i];
+                sample.dimension = sample.dimension * 0x2c1b3c6dU + 0x10000U * (which + 1);
+                to.samples.set(i, sample);
+                to.rays.set(i, surfaces[i].ray(direction, now.rays[i].time));
+                to.branches.set(i, child);
+                marks.set(i, (i.index() < count ? min(margin, max_component(child.weight) - 1e-30F) : -1) >= 0);
+            };
         };
         const float threshold = bounces < settings.max_bounces ? settings.threshold : infinity;
         const auto specular = wave.lanes<SpecularRays>(count);
         shading.specular_rays(specular);
-        for_each(count, [=, points = shading.points](Lane i) {
-            const Branch parent = now.branches[i];
-            const auto follow = [&](int which, const SpecularRay& ray, bool straight) LUCIDA_LAMBDA {
-                Branch child = select(straight, parent, {});
-                child.weight = parent.weight * ray.weight;
-                spawn(which, i, ray.wi, child,
-                      max_component(child.weight) >= threshold && (straight || !parent.seeks_lights));
-            };
-            follow(0, specular[i].reflected, false);
-            follow(1, specular[i].transmitted, has(points[i].lobes, Lobe::straight));
-        });
+        for (const int which : {0, 1}) {
+            const auto rays = specular[which == 0 ? &SpecularRays::reflected : &SpecularRays::transmitted];
+            const Lobe unbent = which == 0 ? Lobe::none : Lobe::straight;
+            for_each(count, [=, spawn = spawner(which), points = shading.points](Lane i) {
+                const Branch parent = now.branches[i];
+                Branch child = select(has(points[i].lobes, unbent), parent, {});
+                child.weight = parent.weight * rays[i].weight;
+                const bool allowed = child.seeks_lights.value == parent.seeks_lights.value;
+                spawn(i, rays[i].wi, child, allowed ? max_component(child.weight) - threshold : -1);
+            });
+        }
         if (!samples_bounces) return Wave::compact(2 * part, wanted, {next.samples, next.rays, next.branches});
 
         const auto sampled = wave.lanes<Bounce>(count);
         shading.sample(random, sampled);
-        const Flag seeks = seeks_lights(bounces);
+        // A child is traced where its margin is not negative.
+        const float seeking_margin = seeks_lights(bounces) ? 0 : -1;
         // Past the last bounce, a ray may still go on through cut-outs, but not for ever.
-        const Flag may_pass = bounces < settings.max_bounces + 64;
-        for_each(count, [=, points = shading.points](Lane i) {
+        const float passing_margin = bounces < settings.max_bounces + 64 ? 0 : -1;
+        for_each(count, [=, spawn = spawner(2), points = shading.points](Lane i) {
             const Branch parent = now.branches[i];
             const Bounce bounce = sampled[i];
+            const Color weight = parent.weight * bounce.weight;
             const bool straight = has(bounce.lobe, Lobe::straight);
             const bool single = has(bounce.lobe, Lobe::specular | Lobe::straight);
-            const float pdf = single ? infinity : seeks ? bounce.pdf : 0;
-            Branch child = select(straight, parent, {.from = receivers[i], .pdf = pdf});
-            child.weight = parent.weight * bounce.weight;
-            const bool recurses = !has(bounce.lobe, Lobe::diffuse) && max_component(child.weight) >= threshold;
-            child.seeks_lights = select(straight, parent.seeks_lights, !recurses);
-            const bool useful = straight ? bool{may_pass} : !parent.seeks_lights && (recurses || (seeks && !single));
-            spawn(2, i, bounce.wi, child, useful && !(single && points[i].lists_specular_rays));
+            const float recursing_margin = has(bounce.lobe, Lobe::diffuse) ? -1 : max_component(weight) - threshold;
+            const float pdf = single ? infinity : bounce.pdf * (1 + seeking_margin);
+            Branch child = select(straight, parent, {0, receivers[i], pdf, recursing_margin < 0});
+            child.weight = weight;
+            const float scattering_margin = max(recursing_margin, single ? -1 : seeking_margin);
+            const float margin = straight ? passing_margin : parent.seeks_lights ? -1 : scattering_margin;
+            spawn(i, bounce.wi, child, (single ? points[i].lists_specular_rays.value : 0) != 0 ? -1 : margin);
         });
         return Wave::compact(3 * part, wanted, {next.samples, next.rays, next.branches});
     }
