@@ -1,6 +1,8 @@
 #include <lucida/image_format.h>
 #include <lucida/render/output_file.h>
 
+#include "trace/memory.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -52,9 +54,9 @@ Bitmap blank_bitmap(int64_t width, int64_t height, Depth depth) {
     }
     Bitmap bitmap{.width = static_cast<int>(width), .height = static_cast<int>(height)};
     if (depth == Depth::bytes) {
-        bitmap.bytes.assign(width * height, 0xff000000U);
+        fill_large(bitmap.bytes, width * height, 0xff000000U);
     } else {
-        bitmap.floats.resize(width * height);
+        fill_large(bitmap.floats, width * height, Rgba{});
     }
     return bitmap;
 }

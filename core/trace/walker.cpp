@@ -13,8 +13,10 @@ namespace {
 
 using V = hn::Vec<decltype(fan_floats)>;
 
-const int in_flight = getenv("FL") ? atoi(getenv("FL")) : 96;
+constexpr int in_flight = 160;
 constexpr int most_rays_at_once = 1024;
+/// A tree up to this size stays in the caches, and is not worth prefetching.
+constexpr std::size_t cached_bytes = 3U << 20U;
 constexpr Link leave_instance = make_link(LinkKind::mark, 1);
 constexpr uint32_t row_bytes = fan * sizeof(float);
 
@@ -109,9 +111,7 @@ public:
             // Plugins are called for many rays at once.
             if (elsewhere.size > busy / 2) visit_items();
             visit_nodes();
-            sort_moved();
             visit_leaves();
-            sort_moved();
         }
         load_rows(count, words_of(*slots), slot_words, hits);
     }
@@ -157,32 +157,41 @@ private:
         moved.size = 0;
     }
 
-    /// Runs `step(slot, buffer, link)`, which returns the ray's next link, for each ray on the list.
+    /// Runs `step(slot, buffer, link, i)` for each ray on a list.
     template <class Step>
-    HWY_INLINE void advance(List& list, const Step& step) {
+    HWY_INLINE void each(const List& list, const Step& step) {
         const std::byte* const main_buffer = start.buffer.data();
         Slot* const all_slots = slots;
         const Word* const which = list.slots;
         Link* const places = list.links;
         for (std::ptrdiff_t i = 0, end = list.size; i < end; ++i) {
             Slot& slot = all_slots[which[i]];
-            const std::byte* const buffer = Instanced ? slot.buffer : main_buffer;
-            const Link next = step(slot, buffer, places[i]);
-            places[i] = next;
-            const std::byte* const wanted = buffer + std::size_t{next & ~3U} * 16;
-for (std::size_t line = 0; line < sizeof(BvhLeaf); line += 64) __builtin_prefetch(wanted + line);
+            step(slot, Instanced ? slot.buffer : main_buffer, places[i], i);
         }
-        // What has moved already follows it, to be sorted together.
-        std::copy_n(moved.slots, moved.size, list.slots + list.size);
-        std::copy_n(moved.links, moved.size, list.links + list.size);
-        list.size += std::exchange(moved.size, 0);
+    }
+
+    /// A step leaves, in place of each link, where on the stacks the next one lies. Reading it in the same loop
+    /// would wait for the store.
+    HWY_INLINE void move_on(List& list) {
+        if (Instanced || start.buffer.size() > cached_bytes) {
+            each(list, [stack = links](Slot& /*slot*/, const std::byte* buffer, Link& link, auto /*i*/) LUCIDA_LAMBDA {
+                link = stack[link];
+                const std::byte* const wanted = buffer + std::size_t{link & ~3U} * 16;
+                for (std::size_t line = 0; line < sizeof(BvhLeaf); line += 64) __builtin_prefetch(wanted + line);
+            });
+        } else {
+            each(list, [stack = links](Slot& /*slot*/, const std::byte* /*buffer*/, Link& link, auto /*i*/) {
+                link = stack[link];
+            });
+        }
         std::swap(list, moved);
+        sort_moved();
     }
 
     [[gnu::noinline]] void visit_nodes() {
         const auto nibbles = hn::ShiftLeft<2>(hn::Iota(fan_words, 0));
-        advance(at_node, [stack = links, distances = entries, nibbles](Slot& slot, const std::byte* buffer,
-                                                                       Link link) LUCIDA_LAMBDA {
+        each(at_node, [stack = links, distances = entries, nibbles](Slot& slot, const std::byte* buffer, Link& link,
+                                                                    std::ptrdiff_t /*i*/) LUCIDA_LAMBDA {
             const auto& node = follow<BvhNode>(buffer, link);
             const Aim& aim = slot.aim;
             const auto* const offsets = reinterpret_cast<const uint8_t*>(&aim.near_planes);
@@ -207,42 +216,48 @@ for (std::size_t line = 0; line < sizeof(BvhLeaf); line += 64) __builtin_prefetc
             const std::size_t top = slot.top;
             if constexpr (Wanted == Query::nearest) append(fan_floats, near, enters, distances + top);
             append(fan_words, children, hn::RebindMask(fan_words, enters), stack + top);
-            const std::size_t last = top + hn::CountTrue(fan_floats, enters) - 1;
-            slot.top = static_cast<uint32_t>(last);
-            return stack[last];
+            link = slot.top = static_cast<uint32_t>(top + hn::CountTrue(fan_floats, enters) - 1);
         });
+        move_on(at_node);
     }
 
     [[gnu::noinline]] void visit_leaves() {
-        advance(at_leaf,
-                [stack = links, distances = entries](Slot& slot, const std::byte* buffer, Link link) LUCIDA_LAMBDA {
-                    const auto& leaf = follow<BvhLeaf>(buffer, link);
-                    const Aim& aim = slot.aim;
-                    const auto* const axes = reinterpret_cast<const uint8_t*>(&aim.axes);
-                    V x[3];
-                    V y[3];
-                    V corners[3][3];
-V corner[3];
-                    for (int c = 2; c >= 0; --c) {
-                        for (int k = 0; k < 3; ++k) {
- corners[c][k] = row_at(leaf.corners[c], axes[k]);
- corner[k] = corners[c][k] - all(aim.origin[k]);
-}
-                        x[c] = hn::MulAdd(corner[2], all(aim.shear.x), corner[0]);
-                        y[c] = hn::MulAdd(corner[2], all(aim.shear.y), corner[1]);
-                    }
-                    V normal[3];
-plane_normal(corners, normal);
-                    const V direction[3] = {all(aim.direction.x), all(aim.direction.y), all(aim.direction.z)};
-                    const V distance = dot(corner, normal) / dot(direction, normal);
-                    const auto ahead = hn::And(covers_origin(x, y), distance > all(0));
-                    if constexpr (Wanted == Query::any) {
-                        return note_any(slot, leaf, bits_of_mask(hn::And(ahead, distance < all(slot.hit.t))), stack);
-                    } else {
-                        note_nearest(slot, leaf, hn::IfThenElse(ahead, distance, all(infinity)));
-                        return pop_nearer(slot, stack, distances);
-                    }
-                });
+        each(at_leaf,
+             [found = leaf_distances](Slot& slot, const std::byte* buffer, Link& link, std::ptrdiff_t i) LUCIDA_LAMBDA {
+                 const auto& leaf = follow<BvhLeaf>(buffer, link);
+                 const Aim& aim = slot.aim;
+                 const auto* const axes = reinterpret_cast<const uint8_t*>(&aim.axes);
+                 V x[3];
+                 V y[3];
+                 V corners[3][3];
+                 V corner[3];
+                 for (int c = 2; c >= 0; --c) {
+                     for (int k = 0; k < 3; ++k) {
+                         corners[c][k] = row_at(leaf.corners[c], axes[k]);
+                         corner[k] = corners[c][k] - all(aim.origin[k]);
+                     }
+                     x[c] = hn::MulAdd(corner[2], all(aim.shear.x), corner[0]);
+                     y[c] = hn::MulAdd(corner[2], all(aim.shear.y), corner[1]);
+                 }
+                 V normal[3];
+                 plane_normal(corners, normal);
+                 const V direction[3] = {all(aim.direction.x), all(aim.direction.y), all(aim.direction.z)};
+                 const V distance = dot(corner, normal) / dot(direction, normal);
+                 const auto ahead = hn::And(covers_origin(x, y), distance > all(0));
+                 hn::Store(hn::IfThenElse(ahead, distance, all(infinity)), fan_floats, found + i * fan);
+             });
+        each(at_leaf, [stack = links, distances = entries, found = leaf_distances, size = stack_size, first = slots](
+                          Slot& slot, const std::byte* buffer, Link& link, std::ptrdiff_t i) LUCIDA_LAMBDA {
+            const V distance = hn::Load(fan_floats, found + i * fan);
+            if constexpr (Wanted == Query::any) {
+                const auto bottom = static_cast<uint32_t>((&slot - first) * size);
+                link = blend(note_any(slot, follow<BvhLeaf>(buffer, link), distance), bottom, --slot.top);
+            } else {
+                note_nearest(slot, follow<BvhLeaf>(buffer, link), distance);
+                link = pop_nearer(slot, stack, distances);
+            }
+        });
+        move_on(at_leaf);
     }
 
     static HWY_INLINE uint32_t bits_of_mask(hn::Mask<decltype(fan_floats)> mask) {
@@ -257,12 +272,14 @@ plane_normal(corners, normal);
         return b ^ ((a ^ b) & mask);
     }
 
-    static HWY_INLINE Link note_any(Slot& slot, const BvhLeaf& leaf, uint32_t lanes, const Link* stack) {
+    /// All ones if the ray is blocked.
+    static HWY_INLINE uint32_t note_any(Slot& slot, const BvhLeaf& leaf, V distances) {
+        const uint32_t lanes = bits_of_mask(distances < all(slot.hit.t));
         const uint32_t found = 0U - static_cast<uint32_t>(lanes != 0);
         slot.hit.primitive = leaf.ids[std::countr_zero(lanes | 1U << (fan - 1))] | ~found;
         slot.hit.t = float_from_bits(bits_of(slot.hit.t) & ~found);
         slot.hit.instance = slot.instance;
-        return blend(found, no_link, stack[--slot.top]);
+        return found;
     }
 
     static HWY_INLINE void note_nearest(Slot& slot, const BvhLeaf& leaf, V distances) {
@@ -279,20 +296,18 @@ plane_normal(corners, normal);
         slot.hit.instance = blend(better, hit.instance, slot.hit.instance);
     }
 
-    /// Drops the topmost links that begin beyond the hit, and takes the next.
-    static HWY_INLINE Link pop_nearer(Slot& slot, Link* stack, float* distances) {
+    /// Drops the topmost links that begin beyond the hit, and says where the next lies.
+    static HWY_INLINE uint32_t pop_nearer(Slot& slot, Link* stack, float* distances) {
         const std::ptrdiff_t first = std::ptrdiff_t{slot.top} - fan;
         const V entry = hn::LoadU(fan_floats, distances + first);
         const auto stays = entry <= all(slot.hit.t * box_slack);
         append(fan_words, hn::LoadU(fan_words, stack + first), hn::RebindMask(fan_words, stays), stack + first);
         append(fan_floats, entry, stays, distances + first);
-        const std::ptrdiff_t last = first + count_of(fan_floats, stays) - 1;
-        slot.top = static_cast<uint32_t>(last);
-        return stack[last];
+        return slot.top = static_cast<uint32_t>(first + count_of(fan_floats, stays) - 1);
     }
 
     Link pop(Slot& slot) {
-        if constexpr (Wanted == Query::nearest) return pop_nearer(slot, links, entries);
+        if constexpr (Wanted == Query::nearest) return links[pop_nearer(slot, links, entries)];
         return slot.hit.found() ? no_link : links[--slot.top];
     }
 
@@ -330,6 +345,7 @@ plane_normal(corners, normal);
             }
         }
         for (const LaneList group : partition(scratch, moved.size, keys)) intersect_pieces(group, members);
+        sort_moved();
     }
 
     void intersect_pieces(LaneList group, const Tree::Member* const* members) {
@@ -378,6 +394,7 @@ plane_normal(corners, normal);
     Slot* slots;
     Link* links;
     float* entries;  ///< Beside each link, the distance at which the ray enters its box.
+    float* leaf_distances = scratch.array<float>(static_cast<std::size_t>(count) * fan);
     List at_node;
     List at_leaf;
     List elsewhere;
