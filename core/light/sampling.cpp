@@ -103,8 +103,12 @@ Lanes<Emitter> gather_emitters(WaveState& wave, int count, Lanes<uint32_t> numbe
     const LightSet& lights = wave.scene.lights;
     const auto emitters = wave.scratch.lanes<Emitter>(count);
     auto* const rows = wave.scratch.array<const Word*>(count);
-    for (int i = 0; i < count; ++i) rows[i] = words_of(lights.emitters[numbers[i]]);
-    gather_rows(count, rows, emitters);
+    if (count > 0 && all_equal(count, numbers)) {
+        broadcast_row(count, words_of(lights.emitters[numbers[0]]), emitters);
+    } else {
+        for (int i = 0; i < count; ++i) rows[i] = words_of(lights.emitters[numbers[i]]);
+        gather_rows(count, rows, emitters);
+    }
     for (int i = 0; lights.has_moving_triangles && i < count; ++i) {
         Emitter e = emitters[i];
         const auto& motion = wave.scene.world.instances[e.instance].motion;

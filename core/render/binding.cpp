@@ -52,19 +52,21 @@ private:
         // Running over a few foreign lanes costs less than moving all of its own.
         const bool in_place = 2 * size > count;
         const int width = in_place ? count : size;
-        const BoundGroup group{first.object, width, in_place ? nullptr : lanes, scratch.columns(width, first.object->row_words)};
+        const BoundGroup group{first.object, width, in_place ? nullptr : lanes,
+                               scratch.columns(width, first.object->row_words)};
         if (group.parameters.width == 0) return group;
 
         const Scratch::Scope scope(scratch);
-if (table[ObjectId{first.group}].stands_alone) {
-    broadcast_row(width, first.row, group.parameters);
-} else {
-    auto* const rows = scratch.array<const Word*>(width);
-    const int* const places = size < width ? lanes : nullptr;
-    if (places != nullptr) std::fill_n(rows, width, first.row);
-    for (int k = 0; k < size; ++k) rows[places != nullptr ? places[k] : k] = table[naming.objects[members[k]]].row;
-    gather_rows(width, rows, group.parameters);
-}
+        if (table[ObjectId{first.group}].stands_alone) {
+            broadcast_row(width, first.row, group.parameters);
+        } else {
+            auto* const rows = scratch.array<const Word*>(width);
+            const int* const places = size < width ? lanes : nullptr;
+            if (places != nullptr) std::fill_n(rows, width, first.row);
+            for (int k = 0; k < size; ++k)
+                rows[places != nullptr ? places[k] : k] = table[naming.objects[members[k]]].row;
+            gather_rows(width, rows, group.parameters);
+        }
         if (at.data == nullptr || !table[ObjectId{first.group}].has_textures) return group;
 
         const Naming textured{0, scratch.array<ObjectId>(size), scratch.array<int>(size)};
@@ -77,7 +79,8 @@ if (table[ObjectId{first.group}].stands_alone) {
                 targets[found] = in_place ? lanes[k] : k;
                 found += textured.objects[found] != ObjectId::none ? 1 : 0;
             }
-            if (found > 0) apply({found, textured.objects, textured.lanes}, first.slots[slot], targets, group.parameters);
+            if (found > 0)
+                apply({found, textured.objects, textured.lanes}, first.slots[slot], targets, group.parameters);
         }
         return group;
     }
@@ -98,7 +101,8 @@ if (table[ObjectId{first.group}].stands_alone) {
             const Lanes<Rgba> along_v = evaluate_beside(naming, {0, slope_step});
             each(Lanes<Vec2>{member}, [&](int /*k*/, int lane) {
                 return Vec2{luminance(along_u[lane].color - values[lane].color),
-                            luminance(along_v[lane].color - values[lane].color)} * (1 / slope_step);
+                            luminance(along_v[lane].color - values[lane].color)} *
+                       (1 / slope_step);
             });
         } else {
             each(Lanes<float>{member}, [&](int k, int lane) {
@@ -114,9 +118,11 @@ if (table[ObjectId{first.group}].stands_alone) {
         const auto points = scratch.lanes<TexturePoint>(count);
         for_each(count, [points, from = at](Lane i) { points.set(i, {from[i].uv, from[i].position}); });
         const auto groups = bind(naming);
-        if (std::ranges::any_of(groups, [](auto& g) { return !static_cast<const Texture&>(*g.object).attribute.empty(); })) {
+        if (std::ranges::any_of(groups,
+                                [](auto& g) { return !static_cast<const Texture&>(*g.object).attribute.empty(); })) {
             for (int k = 0; k < naming.size; ++k) {
-                points[&TexturePoint::attribute].set(naming.lanes[k], attribute(texture(naming.objects[k]).attribute, at[naming.lanes[k]]));
+                points[&TexturePoint::attribute].set(
+                    naming.lanes[k], attribute(texture(naming.objects[k]).attribute, at[naming.lanes[k]]));
             }
         }
         Bound<Texture>(wave, groups).call(&Texture::evaluate, points, values);
@@ -159,13 +165,20 @@ if (table[ObjectId{first.group}].stands_alone) {
 }  // namespace
 
 std::span<const BoundGroup> Wave::bind_objects(int count, Lanes<ObjectId> objects, Lanes<Surface> at) {
+    const ObjectEntry& only = state.scene.table[count > 0 && all_equal(count, objects) ? objects[0] : ObjectId::none];
+    if (only.object != nullptr && !only.has_textures) {
+        auto* const group = state.scratch.array<BoundGroup>(1);
+        *group = {only.object, count, nullptr, columns(count, only.object->row_words)};
+        broadcast_row(count, only.row, group->parameters);
+        return {group, 1};
+    }
     auto* const list = state.scratch.array<ObjectId>(count);
     for_each(count, [=](Lane i) { (list + i.block * block_size)[i.offset] = objects[i]; });
     return Binder(state, count, at).bind({count, list});
 }
 
-void detail::dispatch(WaveState& state, std::span<const BoundGroup> groups, Columns in, Columns out, const void* context,
-                      void (*call)(const void*, const BoundGroup&, Columns, Columns)) {
+void detail::dispatch(WaveState& state, std::span<const BoundGroup> groups, Columns in, Columns out,
+                      const void* context, void (*call)(const void*, const BoundGroup&, Columns, Columns)) {
     for (const BoundGroup& group : groups) {
         if (group.lanes == nullptr) {
             call(context, group, in, out);

@@ -15,10 +15,10 @@ Lanes<MaterialFacts> gather_facts(WaveState& wave, int count, Lanes<ObjectId> ma
 
 LUCIDA_KERNEL ShadingPoint point_of(Frame frame, Vec3 toward_viewer, const MaterialFacts& facts) {
     Vec3 wo = frame.to_local(toward_viewer);
-    const float flip = facts.two_sided ? sign(wo.z) : 1;
+    const float flip = (facts.traits & MaterialFacts::two_sided) != 0 ? sign(wo.z) : 1;
     frame.z = frame.z * flip;
     wo.z *= flip;
-    return {frame, wo, facts.material, facts.lobes, facts.lists_specular_rays};
+    return {frame, wo, facts.material, facts.lobes, (facts.traits & MaterialFacts::lists_specular_rays) != 0};
 }
 
 /// Near a coarse mesh's outline, the interpolated normal can face away from a viewer who sees the front. It is then

@@ -39,7 +39,7 @@ struct Entry {
 /// What a Geometry is made from.
 struct Plan {
     std::vector<Entry> entries{};
-    bool placed = true;  ///< False where the instance carries the one shape's transform.
+    bool placed = true;                  ///< False where the instance carries the one shape's transform.
     ObjectId material = ObjectId::none;  ///< An instance's own, in place of its members'.
 };
 
@@ -99,12 +99,14 @@ private:
     void expand(const Made& shape, const Motion& outer, int object, ObjectId material) {
         const Motion motion = outer * common_of(shape).to_world;
         if (!is_group(shape)) {
-            return add_instance(geometry_for(&shape, material, [&] { return Plan{{{&shape}}, false, material}; }), motion, object);
+            return add_instance(geometry_for(&shape, material, [&] { return Plan{{{&shape}}, false, material}; }),
+                                motion, object);
         }
         if (material == ObjectId::none) material = common_of(shape).material.id;
         const GroupFacts& facts = facts_of(shape);
         if (!facts.still.empty()) {
-            add_instance(geometry_for(&facts, material, [&] { return Plan{facts.still, true, material}; }), motion, object);
+            add_instance(geometry_for(&facts, material, [&] { return Plan{facts.still, true, material}; }), motion,
+                         object);
         }
         for (const Made* member : facts.others) expand(*member, motion, object, material);
     }
@@ -130,8 +132,10 @@ private:
 
     static Placement placement_of(const Made& shape, bool placed) {
         const Affine map = placed ? shape.as<Shape>().to_world : Affine{};
-        return {{shape.primitive, &primitive_of(shape)}, shape.primitive->group, map,
-                Key().add(shape.primitive->key).add(map).value};
+        return {map,
+                Key().add(shape.primitive->key).add(map).value,
+                {shape.primitive, &primitive_of(shape)},
+                shape.primitive->group};
     }
 
     /// Keeps the last whole tree with the shapes that have changed masked out, and makes instances of the new ones.
@@ -209,13 +213,19 @@ private:
             const Primitive& primitive = *member.primitive;
             ObjectId material = plan.material != ObjectId::none ? plan.material : common.material.id;
             if (material == ObjectId::none) material = common.light ? input.black_material : input.plain_material;
-            part.finish = {material, common.light.id, common.interior.id, common.exterior.id,
-                           common.flip_normals ? -1.0F : 1.0F, member.to_tree.determinant() < 0 ? -1.0F : 1.0F,
-                           !primitive.mesh.flat, primitive.mesh.has_uvs};
+            part.finish = {material,
+                           common.light.id,
+                           common.interior.id,
+                           common.exterior.id,
+                           common.flip_normals ? -1.0F : 1.0F,
+                           member.to_tree.determinant() < 0 ? -1.0F : 1.0F,
+                           !primitive.mesh.flat,
+                           primitive.mesh.has_uvs};
             part.object = plan.entries[i].object;
             part.blocks_light = !input.table->lets_light_through(material);
             part.first_emitter = geometry.emitters;
-            if (common.light) geometry.emitters += static_cast<uint32_t>(primitive.mesh.triangles.size() + primitive.pieces.size());
+            if (common.light)
+                geometry.emitters += static_cast<uint32_t>(primitive.mesh.triangles.size() + primitive.pieces.size());
         }
     }
 

@@ -27,25 +27,28 @@ void ObjectTable::add(const Made& made, const std::function<void(const Made&)>& 
     weights.resize(size);
     if (const auto* light = std::get_if<LightCommon>(&made.common)) weights[index] = light->sampling_weight;
     const Object& object = *made.object;
-    entries[index] = {object.rows.data(), object.texture_slots.data(), &object, made.group,
-                      std::ranges::any_of(object.texture_slots, [](auto& slot) { return slot.texture != ObjectId::none; })};
+    entries[index] = {
+        object.rows.data(), object.texture_slots.data(), &object, made.group,
+        std::ranges::any_of(object.texture_slots, [](auto& slot) { return slot.texture != ObjectId::none; })};
     if (made.node->kind == Kind::material) add_material(made);
 }
 
 void ObjectTable::add_material(const Made& made) {
     const auto& material = made.as<Material>();
     MaterialFacts& row = materials[static_cast<uint32_t>(made.id)];
-    row = {made.id, material.lobes, false, material.is_wrapper, material.has_specular_rays};
+    row = {made.id, material.lobes, material.is_wrapper,
+           material.has_specular_rays ? MaterialFacts::lists_specular_rays : 0};
     if (material.both_sides) {
         row = facts(material.both_sides.id);
-        row.two_sided = true;
+        row.traits |= MaterialFacts::two_sided;
     }
     lobes = lobes | material.lobes;
     has_wrappers |= row.is_wrapper;
     has_pass_through |= material.has_pass_through && has(material.lobes, Lobe::transmission);
     see_through[static_cast<uint32_t>(made.id)] =
         has(material.lobes, Lobe::straight) || (material.has_pass_through && has(material.lobes, Lobe::transmission)) ||
-        std::ranges::any_of(made.arguments, [this](const Argument& a) { return a.child && lets_light_through(a.child->id); });
+        std::ranges::any_of(made.arguments,
+                            [this](const Argument& a) { return a.child && lets_light_through(a.child->id); });
 }
 
 void ObjectTable::find_groups() {
@@ -55,7 +58,7 @@ void ObjectTable::find_groups() {
         if (entry.object == nullptr) continue;
         entry.group = leaders.try_emplace(entry.group, id).first->second;
         entries[entry.group].has_textures |= entry.has_textures;
-entries[entry.group].stands_alone = entry.group == id;
+        entries[entry.group].stands_alone = entry.group == id;
     }
     seen_primitives = {};
 }

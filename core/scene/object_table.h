@@ -12,19 +12,20 @@ struct ObjectEntry {
     const Word* row = nullptr;
     const TextureSlot* slots = nullptr;
     const Object* object = nullptr;
-    uint32_t group = 0;  ///< The lowest id of those that one call can serve; zero for no object.
+    uint32_t group = 0;         ///< The lowest id of those that one call can serve; zero for no object.
     bool has_textures = false;  ///< Whether any object of the group has.
-bool stands_alone = true;  ///< In its group.
+    bool stands_alone = true;   ///< In its group.
 };
 
 /// What shading needs to know of a material; it is gathered as a row.
 struct MaterialFacts {
     ObjectId material = ObjectId::none;  ///< Itself or, if it only makes another two-sided, that other.
     Lobe lobes = Lobe::none;
-    Flag two_sided = false;
     Flag is_wrapper = false;
-    Flag lists_specular_rays = false;
-    std::array<Word, 3> padding{};
+    uint32_t traits = 0;
+
+    static constexpr uint32_t two_sided = 1;
+    static constexpr uint32_t lists_specular_rays = 2;
 };
 
 class ObjectTable {

@@ -49,7 +49,7 @@ namespace {
 constexpr uint32_t shape_bit = 1U << 31U;
 
 void add_file(Key& key, const std::string& path) {
-    struct stat status {};
+    struct stat status{};
     stat(path.c_str(), &status);
     key.add_text(path).add(status.st_size).add(status.st_mtim).add(status.st_ino);
 }
@@ -77,7 +77,7 @@ void add_argument(Key& key, const Argument& argument) {
 /// Plans all objects on one thread, which also opens the plugins, then makes them level by level, children first.
 class Workshop::Job {
 public:
-    Job(Workshop& owner, const Order& wanted) : workshop(owner), order(wanted) {}
+    Job(Workshop& owner, const Order& wanted) : workshop(owner), order(wanted) { planned.reserve(order.nodes.size()); }
 
     MadePtr plan(const NodePtr& node) {
         const bool shared = node.use_count() > 1;
@@ -90,7 +90,8 @@ public:
             if (const auto* child = std::get_if<NodePtr>(&property.value)) {
                 argument.child = plan(*child);
             } else if (argument.parameter->type == ParameterType::file) {
-                argument.path = find_text_file(std::get<std::string>(property.value), property.origin, order.search_path);
+                argument.path =
+                    find_text_file(std::get<std::string>(property.value), property.origin, order.search_path);
             }
         }
         MadePtr made;

@@ -15,8 +15,13 @@ public:
         Link link;
     };
 
-    Packet(const Tree& through, Lanes<Ray> block_rays, Lanes<Hit> block_hits, int first_lane)
-        : tree(through), rays(block_rays), hits(block_hits), lane{0, first_lane} {
+    Packet(const Tree& through, Lanes<Ray> block_rays, Lanes<Hit> block_hits, int first_lane, Scratch& scratch)
+        : tree(through),
+          rays(block_rays),
+          hits(block_hits),
+          lane{0, first_lane},
+          segments(scratch.lanes<Segment>(block_size)),
+          found(scratch.lanes<Intersection>(block_size)) {
         V size[3];
         for (int axis = 0; axis < 3; ++axis) {
             origin[axis] = column(rays, axis);
@@ -37,7 +42,8 @@ public:
             shear_y[axis] = hn::IfThenElse(leads[axis], hn::Neg(direction[last] * inverse[axis]),
                                            hn::IfThenElseZero(leads[next], all(1)));
         }
-        load_hits();
+        t = column(hits, 0);
+        primitive = hn::Load(wide_words, &hits.word(lane, 1));
     }
 
     void trace(Waiting* const stack, Scratch& scratch) {
@@ -55,9 +61,7 @@ public:
             } else if (kind_of(link) == LinkKind::leaf) {
                 intersect(follow<BvhLeaf>(buffer, link));
             } else {
-                store_hits();
-                intersect_piece(tree, nullptr, {.primitive = number_of(link)}, scratch, Wanted, block_size, rays, hits);
-                load_hits();
+                intersect(number_of(link), scratch);
             }
         }
         store_hits();
@@ -69,10 +73,8 @@ private:
         return hn::BitCast(wide_floats, hn::Load(wide_words, &columns.word(lane, word)));
     }
 
-    void load_hits() {
-        t = column(hits, 0);
-        primitive = hn::Load(wide_words, &hits.word(lane, 1));
-        found_here = hn::FirstN(wide_words, 0);
+    static void put(V values, Columns columns, int word) {
+        hn::Store(hn::BitCast(wide_words, values), wide_words, &columns.word({}, word));
     }
 
     void store_hits() const {
@@ -105,13 +107,13 @@ private:
 
     HWY_INLINE void intersect(const BvhLeaf& leaf) {
         hn::Vec<decltype(fan_floats)> corners[3][3];
-hn::Vec<decltype(fan_floats)> planes[3];
-alignas(64) float normals[3][fan];
-for (int k = 0; k < 9; ++k) corners[k / 3][k % 3] = hn::Load(fan_floats, leaf.corners[k / 3][k % 3]);
-plane_normal(corners, planes);
-for (int axis = 0; axis < 3; ++axis) hn::Store(planes[axis], fan_floats, normals[axis]);
+        hn::Vec<decltype(fan_floats)> planes[3];
+        alignas(64) float normals[3][fan];
+        for (int k = 0; k < 9; ++k) corners[k / 3][k % 3] = hn::Load(fan_floats, leaf.corners[k / 3][k % 3]);
+        plane_normal(corners, planes);
+        for (int axis = 0; axis < 3; ++axis) hn::Store(planes[axis], fan_floats, normals[axis]);
 
-for (int i = 0; i < fan && leaf.ids[i] != BvhLeaf::unused; ++i) {
+        for (int i = 0; i < fan && leaf.ids[i] != BvhLeaf::unused; ++i) {
             V x[3];
             V y[3];
             V corner[3];
@@ -122,16 +124,50 @@ for (int i = 0; i < fan && leaf.ids[i] != BvhLeaf::unused; ++i) {
             }
             const V normal[3] = {all(normals[0][i]), all(normals[1][i]), all(normals[2][i])};
             const V distance = dot(corner, normal) / dot(direction, normal);
-            const WideWords id = hn::Set(wide_words, leaf.ids[i]);
-            auto nearer = distance < t;
-            if constexpr (Wanted == Query::nearest) {
-                nearer = hn::Or(nearer, hn::And(distance == t, hn::RebindMask(wide_floats, id < primitive)));
-            }
-            const auto hit = hn::And(hn::And(covers_origin(x, y), distance > all(0)), nearer);
-            t = hn::IfThenElse(hit, Wanted == Query::any ? all(0) : distance, t);
-            primitive = hn::IfThenElse(hn::RebindMask(wide_words, hit), id, primitive);
-            found_here = hn::Or(found_here, hn::RebindMask(wide_words, hit));
+            consider(hn::And(covers_origin(x, y), distance > all(0)), distance, leaf.ids[i]);
         }
+    }
+
+    void intersect(uint32_t piece, Scratch& scratch) {
+        const Tree::Member& member = tree.member_of(piece);
+        if (member.is_hidden) return;
+        const Scratch::Scope scope(scratch);
+        const Batch<Segment, Intersection> batch{wide_lanes, segments, found,
+                                                 scratch.columns(block_size, member.row_words)};
+        const Affine& map = member.to_local.inverse;
+        for (int axis = 0; axis < 3; ++axis) {
+            const V row[3] = {all(map.x[axis]), all(map.y[axis]), all(map.z[axis])};
+            const V offset[3] = {origin[0] - all(map.origin.x), origin[1] - all(map.origin.y),
+                                 origin[2] - all(map.origin.z)};
+            put(member.is_mapped ? dot(row, offset) : origin[axis], segments, axis);
+            put(member.is_mapped ? dot(row, direction) : direction[axis], segments, 4 + axis);
+        }
+        put(all(0), segments, 3);
+        put(t * all(just_beyond(1)), segments, 7);
+        const Word* const row = member.row(piece);
+        for (int word = 0; word < member.row_words; ++word)
+            put(all(float_from_bits(row[word])), batch.parameters, word);
+        member.primitive->intersect(batch);
+
+        const V distance = hn::BitCast(wide_floats, hn::Load(wide_words, &found.word({}, 0)));
+        Word* const part = &hits.word(lane, 3);
+        hn::Store(hn::IfThenElse(consider(distance > all(0), distance, piece), hn::Load(wide_words, &found.word({}, 1)),
+                                 hn::Load(wide_words, part)),
+                  wide_words, part);
+    }
+
+    /// Takes the candidates that precede the hits so far, and says which those are.
+    HWY_INLINE auto consider(hn::Mask<decltype(wide_floats)> candidates, V distance, uint32_t number) {
+        const WideWords id = hn::Set(wide_words, number);
+        auto nearer = distance < t;
+        if constexpr (Wanted == Query::nearest) {
+            nearer = hn::Or(nearer, hn::And(distance == t, hn::RebindMask(wide_floats, id < primitive)));
+        }
+        const auto hit = hn::And(candidates, nearer);
+        t = hn::IfThenElse(hit, Wanted == Query::any ? all(0) : distance, t);
+        primitive = hn::IfThenElse(hn::RebindMask(wide_words, hit), id, primitive);
+        found_here = hn::Or(found_here, hn::RebindMask(wide_words, hit));
+        return hn::RebindMask(wide_words, hit);
     }
 
     V origin[3];
@@ -142,11 +178,13 @@ for (int i = 0; i < fan && leaf.ids[i] != BvhLeaf::unused; ++i) {
     V shear_y[3];
     V t;
     WideWords primitive;
-    hn::Mask<decltype(wide_words)> found_here;
+    hn::Mask<decltype(wide_words)> found_here = hn::FirstN(wide_words, 0);
     const Tree& tree;
     Lanes<Ray> rays;
     Lanes<Hit> hits;
     Lane lane;
+    Lanes<Segment> segments;  ///< For calls to plugins.
+    Lanes<Intersection> found;
 };
 
 template <Query Wanted>
@@ -154,8 +192,10 @@ template <Query Wanted>
     const Scratch::Scope scope(scratch);
     auto* const stack = scratch.array<typename Packet<Wanted>::Waiting>(tree.hierarchy.stack_depth);
     for (int first = 0; first < count; first += wide_lanes) {
+        const Scratch::Scope packet_scope(scratch);
         const int offset = first % block_size;
-        Packet<Wanted>(tree, rays.from(first - offset), hits.from(first - offset), offset).trace(stack, scratch);
+        Packet<Wanted>(tree, rays.from(first - offset), hits.from(first - offset), offset, scratch)
+            .trace(stack, scratch);
     }
 }
 

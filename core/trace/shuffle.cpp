@@ -93,10 +93,11 @@ void store_rows(int count, Columns in, Word* first, std::ptrdiff_t stride) {
 }
 
 void broadcast_row(int count, const Word* row, Columns out) {
+    const std::ptrdiff_t width = out.width;
     for (int first = 0; first < padded(count); first += wide_lanes) {
-        for (int word = 0; word < out.width; ++word) {
-            hn::Store(hn::Set(wide_words, row[word]), wide_words, &out.word(Lane::at(first), word));
-        }
+        Word* const column = &out.word(Lane::at(first), 0);
+        for (std::ptrdiff_t word = 0; word < width; ++word)
+            hn::Store(hn::Set(wide_words, row[word]), wide_words, column + word * block_size);
     }
 }
 
@@ -106,6 +107,15 @@ void gather_lanes(LaneList lanes, Columns in, Columns out) {
 
 void scatter_lanes(LaneList lanes, Columns in, Columns out) {
     for (int i = 0; const int lane : lanes) copy_lane(in, i++, out, lane);
+}
+
+bool all_equal(int count, Columns values) {
+    for (int first = 0; first < count; first += wide_lanes) {
+        const auto same =
+            hn::Load(wide_words, &values.word(Lane::at(first), 0)) == hn::Set(wide_words, values.word({}, 0));
+        if (!hn::AllFalse(wide_words, hn::AndNot(same, lanes_below(first, count)))) return false;
+    }
+    return true;
 }
 
 LaneList marked_lanes(Scratch& scratch, int count, Columns marks) {

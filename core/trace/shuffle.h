@@ -31,6 +31,8 @@ Lanes<T> gathered(Scratch& scratch, LaneList lanes, Lanes<T> in) {
     return out;
 }
 
+/// Whether the first word is the same in all lanes.
+bool all_equal(int count, Columns values);
 /// The lanes whose first word is not zero.
 LaneList marked_lanes(Scratch& scratch, int count, Columns marks);
 /// Moves the marked lanes to the front of each array, in order, and counts them.

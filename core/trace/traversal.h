@@ -13,10 +13,6 @@ void walk_instances(const World& world, Scratch& scratch, Query query, int count
 /// For coherent rays or tiny trees: a block of rays goes through the main tree together.
 void trace_packets(const Tree& tree, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
 
-/// Tests every ray against one piece, in an instance unless that is null.
-void intersect_piece(const Tree& tree, const Instance* instance, Hit piece, Scratch& scratch, Query query, int count,
-                     Lanes<Ray> rays, Lanes<Hit> hits);
-
 /// So that a piece may also find a hit exactly as far as the best so far, and ids decide.
 LUCIDA_KERNEL float just_beyond(float t) { return t * (1 + 4 * rounding_error); }
 

@@ -11,10 +11,10 @@ namespace lucida {
 
 /// A primitive and where it stands in a Tree.
 struct Placement {
-    std::shared_ptr<const Primitive> primitive{};
-    uint32_t group = 0;  ///< Equal for primitives that one call can serve; never zero.
     Affine to_tree{};
     uint64_t key = 0;  ///< Equal for equal placements.
+    std::shared_ptr<const Primitive> primitive{};
+    uint32_t group = 0;  ///< Equal for primitives that one call can serve; never zero.
 };
 
 /// Undoes an Affine, subtracting first.
@@ -34,18 +34,16 @@ struct Unmap {
 class Tree {
 public:
     struct Member : Placement {
-        uint32_t first = 0;                ///< Its first primitive's number.
-        const Vertex* vertices = nullptr;  ///< In the tree's space.
+        uint32_t first = 0;  ///< Its first primitive's number.
+        int row_words = 0;
         const Word* rows = nullptr;
-int row_words = 0;
-Unmap to_local;
         bool is_mapped = false;
         bool is_hidden = false;
+        Unmap to_local;
+        const Vertex* vertices = nullptr;  ///< In the tree's space.
         Bounds bounds;
 
-        const Word* row(uint32_t number) const {
-            return rows + std::size_t{number - first} * row_words;
-        }
+        const Word* row(uint32_t number) const { return rows + std::size_t{number - first} * row_words; }
     };
 
     /// A triangle's vertices; zeros for a piece.
@@ -69,7 +67,6 @@ Unmap to_local;
     uint32_t primitives = 0;
     Hierarchy hierarchy;
     std::vector<uint32_t> endless;  ///< The pieces that no box holds.
-    
 
 private:
     struct Storage {

@@ -308,7 +308,7 @@ private:
 
     Link pop(Slot& slot) {
         if constexpr (Wanted == Query::nearest) return links[pop_nearer(slot, links, entries)];
-        return slot.hit.found() ? no_link : links[--slot.top];
+        return blend(0U - static_cast<uint32_t>(slot.hit.found()), no_link, links[--slot.top]);
     }
 
     Link change_space(int ray_index, Link link) {
@@ -333,6 +333,7 @@ private:
         const Scratch::Scope scope(scratch);
         auto* const members = scratch.array<const Tree::Member*>(elsewhere.size);
         auto* const keys = scratch.array<uint32_t>(elsewhere.size);
+        const Tree& main_tree = world.main_tree();
         std::swap(elsewhere, moved);
         for (int i = 0; i < moved.size; ++i) {
             const Slot& slot = slots[moved.slots[i]];
@@ -340,7 +341,8 @@ private:
                 moved.links[i] = change_space(static_cast<int>(moved.slots[i]), moved.links[i]);
                 keys[i] = 0;
             } else {
-                members[i] = &world.instances[slot.instance].geometry->tree->member_of(number_of(moved.links[i]));
+                members[i] = &(Instanced ? *world.instances[slot.instance].geometry->tree : main_tree)
+                                  .member_of(number_of(moved.links[i]));
                 keys[i] = members[i]->group;
             }
         }
@@ -354,33 +356,38 @@ private:
         auto* const ray_rows = scratch.array<const Word*>(size);
         auto* const map_rows = scratch.array<const Word*>(size);
         auto* const piece_rows = scratch.array<const Word*>(size);
+        bool mapped = false;
         for (int k = 0; k < size; ++k) {
             Slot& slot = slots[moved.slots[group[k]]];
+            slot.ray.t_min = 0;
             slot.ray.t_max = just_beyond(slot.hit.t);
+            mapped |= members[group[k]]->is_mapped;
             ray_rows[k] = words_of(slot.ray);
             map_rows[k] = words_of(members[group[k]]->to_local);
             piece_rows[k] = members[group[k]]->row(number_of(moved.links[group[k]]));
         }
         const auto segments = scratch.lanes<Segment>(size);
-        const auto maps = scratch.lanes<Unmap>(size);
         const auto found = scratch.lanes<Intersection>(size);
         const Columns parameters = scratch.columns(size, primitive.row_words);
         gather_rows(size, ray_rows, segments);
-        gather_rows(size, map_rows, maps);
+
         gather_rows(size, piece_rows, parameters);
-        for_each(size, [=](Lane i) {
-            const Segment ray = segments[i];
-            segments.set(i, maps[i]({ray.origin, 0, ray.direction, ray.t_max}));
-        });
+        if (mapped) {
+            const auto maps = scratch.lanes<Unmap>(size);
+            gather_rows(size, map_rows, maps);
+            for_each(size, [=](Lane i) { segments.set(i, maps[i](segments[i])); });
+        }
         primitive.intersect({size, segments, found, parameters});
         for (int k = 0; k < size; ++k) {
             Slot& slot = slots[moved.slots[group[k]]];
             Link& link = moved.links[group[k]];
             const Hit hit{found[k].t, number_of(link), slot.instance, found[k].part};
-            if (precedes(hit, slot.hit) && !members[group[k]]->is_hidden) {
-                slot.hit = hit;
-                if constexpr (Wanted == Query::any) slot.hit.t = 0;
-            }
+            const Hit old = slot.hit;
+            const bool better = (hit.t == old.t ? precedes(hit, old) : hit.t < old.t) && !members[group[k]]->is_hidden;
+            const uint32_t mask = 0U - static_cast<uint32_t>(better);
+            slot.hit = {float_from_bits(blend(mask, Wanted == Query::any ? 0 : bits_of(hit.t), bits_of(old.t))),
+                        blend(mask, hit.primitive, old.primitive), blend(mask, hit.instance, old.instance),
+                        blend(mask, hit.part, old.part)};
             link = pop(slot);
         }
     }

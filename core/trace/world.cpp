@@ -3,28 +3,12 @@
 
 namespace lucida {
 
-void World::complete() {
-    top = build_hierarchy({.count = static_cast<uint32_t>(instances.size()), .item_bounds = [this](uint32_t index) {
-                               if (index == 0) return Bounds{};
-                               return instances[index].sweep(instances[index].geometry->tree->hierarchy.bounds);
-                           }});
-    for (uint32_t index = 0; index < instances.size(); ++index) {
-        for (const uint32_t piece : instances[index].geometry->tree->endless) {
-            endless.push_back({.primitive = piece, .instance = index});
-        }
-    }
-    for (const auto& geometry : geometries) {
-        const Tree& tree = *geometry->tree;
-        instanced_stack_depth = max(instanced_stack_depth, top.stack_depth + 1 + tree.hierarchy.stack_depth);
-        has_pieces |= tree.primitives > tree.triangles;
-        has_triangles |= tree.triangles > 0;
-    }
-}
+namespace {
 
+/// Tests every ray against one piece, in an instance unless that is null.
 void intersect_piece(const Tree& tree, const Instance* instance, Hit piece, Scratch& scratch, Query query, int count,
                      Lanes<Ray> rays, Lanes<Hit> hits) {
     const Tree::Member& member = tree.member_of(piece.primitive);
-    if (member.is_hidden) return;
     const Scratch::Scope scope(scratch);
     const auto segments = scratch.lanes<Segment>(count);
     const Unmap to_local = member.to_local;
@@ -46,6 +30,26 @@ void intersect_piece(const Tree& tree, const Instance* instance, Hit piece, Scra
         const Hit hit{found[i].t, piece.primitive, piece.instance, found[i].part};
         hits.set(i, select(precedes(hit, old), Hit{hit.t * kept, hit.primitive, hit.instance, hit.part}, old));
     });
+}
+
+}  // namespace
+
+void World::complete() {
+    top = build_hierarchy({.count = static_cast<uint32_t>(instances.size()), .item_bounds = [this](uint32_t index) {
+                               if (index == 0) return Bounds{};
+                               return instances[index].sweep(instances[index].geometry->tree->hierarchy.bounds);
+                           }});
+    for (uint32_t index = 0; index < instances.size(); ++index) {
+        for (const uint32_t piece : instances[index].geometry->tree->endless) {
+            endless.push_back({.primitive = piece, .instance = index});
+        }
+    }
+    for (const auto& geometry : geometries) {
+        const Tree& tree = *geometry->tree;
+        instanced_stack_depth = max(instanced_stack_depth, top.stack_depth + 1 + tree.hierarchy.stack_depth);
+        has_pieces |= tree.primitives > tree.triangles;
+        has_triangles |= tree.triangles > 0;
+    }
 }
 
 void trace(const World& world, Scratch& scratch, Query query, bool coherent, int count, Lanes<Ray> rays,

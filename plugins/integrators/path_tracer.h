@@ -34,7 +34,7 @@ private:
     /// Roulette ends paths that carry less than this share of the light, and lifts the survivors to it. Starting at
     /// once,
     /// but gently, reaches a given error in rooms about a quarter sooner than lifting all paths to 1 at a fixed depth.
-    LUCIDA_KERNEL static float faint(int depth) { return min(0.1F * static_cast<float>(depth + 1), 0.5F); }
+    LUCIDA_KERNEL static float faint(int depth) { return min(0.04F + 0.08F * static_cast<float>(depth), 0.5F); }
 
     struct Path {
         Color throughput = 1;
