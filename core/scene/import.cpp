@@ -39,8 +39,8 @@ void add_studio_light(Model& model) {
         model.objects.push_back(
             model.make(Kind::light, "directional", {{"direction", direction}, {"irradiance", irradiance}}, name));
     };
-    model.objects.push_back(model.make(Kind::light, "constant", {{"radiance", Color{0.3F, 0.32F, 0.35F}}}, "sky"));
-    add_lamp("key_light", {-0.7F, -0.6F, 0.8F}, {2.4F, 2.3F, 2.1F});
+    model.objects.push_back(model.make(Kind::light, "constant", {{"radiance", Color{0.2F, 0.22F, 0.26F}}}, "sky"));
+    add_lamp("key_light", {-0.7F, -0.6F, 0.8F}, {2.8F, 2.7F, 2.5F});
     add_lamp("rim_light", {0.8F, -0.5F, -0.5F}, {0.8F, 0.85F, 0.9F});
 }
 

@@ -7,6 +7,8 @@
 #include <assimp/postprocess.h>
 #include <assimp/Importer.hpp>
 
+#include <fstream>
+
 namespace lucida {
 namespace {
 
@@ -175,6 +177,9 @@ private:
 class AssimpImporter final : public Importer {
 public:
     void read(const std::filesystem::path& file, Model& model) const override {
+        if (const int first = std::ifstream(file).peek(); extension_of(file) == "obj" && first >= 0xFE) {
+            throw std::runtime_error("the file is UTF-16; save it as UTF-8");
+        }
         Assimp::Importer reader;
         constexpr float crease_degrees = 50;
         reader.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, crease_degrees);

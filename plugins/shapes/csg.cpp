@@ -163,6 +163,12 @@ public:
         const auto given = configured<CsgParameters>(setup, texture_slots);
         is_union = given.operation == CsgParameters::Operation::unite;
         for (const Ref<Shape> shape : given.shapes) {
+            const auto* const inner = dynamic_cast<const Csg*>(setup[shape].primitive);
+            solid_count += inner != nullptr ? inner->solid_count : 1;
+            if (solid_count > solid_limit) {
+                setup.fail("shapes",
+                           "csg expands to more than the limit of " + std::to_string(solid_limit) + " solids");
+            }
             operands.emplace_back(setup[shape],
                                   given.operation == CsgParameters::Operation::subtract && !operands.empty(), setup);
         }
@@ -217,7 +223,11 @@ private:
         return again.lanes()[0].hit.part;
     }
 
+    /// Each ray meets every solid, and references can double their number at each level.
+    static constexpr int solid_limit = 4096;
+
     std::vector<Operand> operands;
+    int solid_count = 1;
     bool is_union = true;
 };
 

@@ -114,6 +114,9 @@ private slots:
         QVERIFY(obj(square_points + "f 1 2 9\nf 1 2 3").startsWith("5: vertex index 9 is out of range"));
         QVERIFY(obj(square_points + "f 0 1 2").contains("counted from 1"));
         QVERIFY(obj("\r\nv 1,5 0 0").startsWith("2: \"1,5\" is not a number"));
+        QVERIFY(obj("v\xC2\xA0"
+                    "1 2 3\n")
+                    .contains("no-break space"));
         QVERIFY(obj("v 1 2\n").contains("missing"));
         QVERIFY(obj("\xFF\xFEv").contains("UTF-16"));
         QVERIFY(refusal([] { read_strands("0 0 0 1\n1 0 0 1\n\n", 4); }).startsWith("3: "));

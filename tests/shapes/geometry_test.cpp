@@ -59,12 +59,12 @@ class GeometryTest : public QObject {
         return &bench.make<Primitive>(type, std::move(settings));
     }
 
-    const Primitive* curve(std::string_view type, const char* points) {
+    const Primitive* curve(std::string_view type, const char* points, const Affine& space = {}) {
         QTemporaryFile file;
         file.open();
         file.write(points);
         file.close();
-        return shape(type, {{"filename", file.fileName().toStdString()}});
+        return shape(type, {{"filename", file.fileName().toStdString()}, {"radius_space", space}});
     }
 
     /// How many steps of a walk along the ray are on the other side from its start, before `end`.
@@ -207,6 +207,11 @@ private slots:
         QVERIFY(near(trace(spline, down).point.uv, {0.183326F, 0.166667F}, 0.01F));
     }
 
+    void curve_radii_are_spared_from_scaling() {
+        const Primitive& hair = *curve("linearcurve", "0 0 0 1\n1 0 0 1\n", moved({}, 4));
+        QCOMPARE(hair.pieces.at(0).high.y, 0.25F);
+    }
+
     void a_long_thin_hair_keeps_its_width() {
         const Primitive& hair = *curve("linearcurve", "0 0 0 1e-4\n3 0 4 1e-4\n");
         const auto hits = [&](float y) {
@@ -238,6 +243,11 @@ private slots:
     }
 
     void bad_settings_are_refused() {
+        QVERIFY(refusal([&] {
+                    Ref<Shape> twice = bench.nested("sphere");
+                    for (int level = 0; level < 60; ++level)
+                        twice = bench.nested("csg", {{"shapes", Shapes{twice, twice}}});
+                }).contains("limit"));
         QVERIFY(refusal([&] { shape("csg", {{"shapes", Shapes{bench.nested("rectangle")}}}); }).contains("closed"));
         QVERIFY(
             refusal([&] { shape("parametric", {{"y", "1 / u"}}); }).startsWith("y: the formula has no finite value"));

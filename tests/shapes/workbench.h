@@ -12,7 +12,7 @@
 namespace lucida {
 
 using Shapes = std::vector<Ref<Shape>>;
-using Settings = std::map<std::string_view, std::variant<float, int, Vec3, std::string_view, Shapes>>;
+using Settings = std::map<std::string_view, std::variant<float, int, Vec3, Affine, std::string_view, Shapes>>;
 
 class Workbench final : private Setup {
 public:

@@ -4,7 +4,7 @@ namespace lucida::ply {
 namespace {
 
 std::string lower_word(Scanner& text) {
-    std::string word(text.word());
+    std::string word(text.keyword());
     for (char& c : word) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
     return word;
 }

@@ -52,7 +52,7 @@ class ObjReader {
 public:
     explicit ObjReader(std::string_view bytes) : text(bytes) {
         for (; !text.done(); text.next_line()) {
-            const std::string_view keyword = text.word();
+            const std::string_view keyword = text.keyword();
             if (keyword == "v") read_position();
             if (keyword == "vn") normals.entries.push_back(text.point());
             if (keyword == "vt") uvs.entries.push_back({text.real(), text.more() ? text.real() : 0});

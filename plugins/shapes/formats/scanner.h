@@ -43,6 +43,15 @@ public:
         return {first, at};
     }
 
+    /// A line's first word. One that a no-break space or a stray mark has spoiled would be skipped as unknown.
+    std::string_view keyword() {
+        const std::string_view found = word();
+        if (std::ranges::any_of(found, [](unsigned char c) { return c > 127; })) {
+            fail(quoted(found) + " holds a letter that is not ASCII, such as a no-break space");
+        }
+        return found;
+    }
+
     bool take(char letter) {
         const bool found = at != end && *at == letter;
         at += found ? 1 : 0;
