@@ -1,9 +1,13 @@
 #include "scene_arguments.h"
 
+#include <lucida/scene/import.h>
+
 namespace lucida::cli {
 
 void SceneArguments::declare(Arguments& arguments) {
-    arguments.add("SCENE", "", "A scene file in Mitsuba's XML format", into(file), Count::required);
+    arguments.add("SCENE", "",
+                  "A scene file in Mitsuba's XML format; to render or check, also a glTF, OBJ, FBX, PLY or STL model",
+                  into(file), Count::required);
     const auto define = [this](const std::string& text) {
         const std::size_t equals = text.find('=');
         if (equals == 0 || equals == std::string::npos) throw UsageError("name=value");
@@ -17,10 +21,15 @@ ResolvedScene SceneArguments::resolve() const {
     return lucida::resolve(document, definitions);
 }
 
-std::shared_ptr<const Scene> SceneArguments::load(SceneBuilder& builder) const {
-    auto scene = builder.build(resolve());
-    for (const std::string& warning : scene->warnings()) warn(warning);
-    return scene;
+std::shared_ptr<const Scene> SceneArguments::load(Registry& registry, SceneBuilder& builder) const {
+    if (!is_model(file)) return builder.build(resolve());
+    if (!definitions.empty()) throw UsageError("-D sets a scene's parameters, and a model has none");
+    const TemporaryFolder folder;
+    return builder.build(import_model(registry, file, folder.path() / "model.xml"));
+}
+
+void warn_about(const Scene& scene) {
+    for (const std::string& warning : scene.warnings()) warn(warning);
 }
 
 }  // namespace lucida::cli

@@ -14,8 +14,10 @@ struct SceneArguments {
 
     void declare(Arguments& arguments);
     ResolvedScene resolve() const;
-    /// Prints the scene's warnings.
-    std::shared_ptr<const Scene> load(SceneBuilder& builder) const;
+    /// Takes a model file too.
+    std::shared_ptr<const Scene> load(Registry& registry, SceneBuilder& builder) const;
 };
+
+void warn_about(const Scene& scene);
 
 }  // namespace lucida::cli

@@ -2,8 +2,10 @@ find_package(Boost 1.74 REQUIRED)
 find_package(embree REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(tinyxml2 REQUIRED IMPORTED_TARGET tinyxml2)
 
 # What lets the compiler turn a loop over one-sample functions into vector code. NaN checks keep working.
@@ -32,4 +34,4 @@ target_include_directories(lucida_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_
 target_compile_definitions(lucida_core PRIVATE BOOST_DLL_USE_STD_FS HWY_DISABLE_PCLMUL_AES HWY_COMPILE_ONLY_STATIC
                            LUCIDA_EMBREE=${embree_VERSION_MAJOR} LUCIDA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lucida_core PRIVATE Lucida::kernels Boost::headers embree fmt::fmt hwy::hwy TBB::tbb
-                      PkgConfig::tinyxml2 ${CMAKE_DL_LIBS})
+                      nlohmann_json::nlohmann_json PkgConfig::tinyxml2 PkgConfig::xxhash ${CMAKE_DL_LIBS})

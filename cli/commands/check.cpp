@@ -20,7 +20,8 @@ struct Check {
         Registry registry(plugin_folders);
         warn_about(registry);
         SceneBuilder builder(registry);
-        const auto scene = source.load(builder);
+        const auto scene = source.load(registry, builder);
+        warn_about(*scene);
         const Render render(scene);
         const SceneStatistics& counts = scene->statistics();
         fmt::print("{}: ok ({} x {} pixels, {} samples; triangles: {}, other primitives: {}, emitters: {})\n",

@@ -13,7 +13,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 void print_line(const Json& event) {
-    std::puts(event.dump(-1, ' ', false, Json::error_handler_t::replace).c_str());
+    std::fputs((event.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n').c_str(), stdout);
     std::fflush(stdout);
 }
 
@@ -46,25 +46,35 @@ double peak_megabytes() {
 
 ProgressStyle default_progress_style() { return isatty(STDERR_FILENO) != 0 ? ProgressStyle::bar : ProgressStyle::none; }
 
-void Reporter::start(const Render& render, double done, double time_limit) {
+void Reporter::start(const Render& render, double time_limit) {
     clock = {};
-    first_fraction = done;
     deadline = time_limit;
     if (style != ProgressStyle::json) return;
     print_line({{"event", "start"},
                 {"output", output.string()},
                 {"width", render.crop().width},
                 {"height", render.crop().height},
-                {"samples", render.samples()},
-                {"fraction", done}});
+                {"samples", render.samples()}});
+}
+
+void Reporter::skip() const {
+    if (style == ProgressStyle::bar) std::fprintf(stderr, "%s is already complete\n", output.c_str());
+    if (style == ProgressStyle::json) print_line({{"event", "skip"}, {"output", output.string()}});
 }
 
 void Reporter::advance(const Progress& progress) {
     const double seconds = clock.seconds();
-    if (style == ProgressStyle::none || seconds < next_report || progress.fraction <= first_fraction) return;
-    const double at_this_pace = seconds * (1 - progress.fraction) / (progress.fraction - first_fraction);
+    if (!first_fraction || progress.fraction < *first_fraction) {
+        first_fraction = progress.fraction;
+        first_seconds = seconds;
+    }
+    const double gained = progress.fraction - *first_fraction;
+    const bool is_last = progress.fraction >= 1 && progress.pass_ended;
+    if (style == ProgressStyle::none || (!is_last && (seconds < next_report || gained <= 0))) return;
+    const double at_this_pace = gained > 0 ? (seconds - first_seconds) * (1 - progress.fraction) / gained : 0;
     const double left = std::max(0.0, std::min(at_this_pace, deadline - seconds));
-    const double fraction = std::min(1.0, std::max(progress.fraction, seconds / deadline));
+    const double fraction = shown_fraction =
+        std::clamp(std::max(progress.fraction, seconds / deadline), shown_fraction, 1.0);
     next_report = seconds + (style == ProgressStyle::bar ? 0.1 : 0.5);
     if (style == ProgressStyle::bar) {
         draw_bar(fraction, progress.samples, left);
@@ -81,16 +91,13 @@ void Reporter::advance(const Progress& progress) {
 
 void Reporter::end(Ending ending, int samples) {
     clear_bar();
-    if (style == ProgressStyle::bar && ending == Ending::skipped) {
-        std::fprintf(stderr, "%s is already complete\n", output.c_str());
-    } else if (style == ProgressStyle::bar) {
+    if (style == ProgressStyle::bar) {
         std::fprintf(stderr, "Wrote %s: %d spp in %s\n", output.c_str(), samples,
                      duration_text(clock.seconds()).c_str());
     } else if (style == ProgressStyle::json) {
-        constexpr std::array names{"complete", "time_limit", "interrupted", "skipped"};
         print_line({{"event", "end"},
                     {"output", output.string()},
-                    {"status", names.at(static_cast<std::size_t>(ending))},
+                    {"status", name_of(ending)},
                     {"samples", samples},
                     {"seconds", clock.seconds()}});
     }

@@ -1,9 +1,10 @@
 /// Tells a person or a script how a render is going: a bar on stderr, or lines of JSON on stdout.
 #pragma once
 
-#include <lucida/render/render.h>
+#include "render/output.h"
+#include "render/stopwatch.h"
 
-#include <chrono>
+#include <lucida/render/render.h>
 
 namespace lucida::cli {
 
@@ -11,16 +12,6 @@ enum class ProgressStyle { none, bar, json };
 
 /// A bar on a terminal, and nothing when piped.
 ProgressStyle default_progress_style();
-
-class Stopwatch {
-public:
-    double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(); }
-
-private:
-    std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
-};
-
-enum class Ending { complete, time_limit, interrupted, skipped };
 
 struct Costs {
     double load_seconds = 0;
@@ -37,8 +28,9 @@ public:
     Reporter& operator=(const Reporter&) = delete;
     ~Reporter() { clear_bar(); }
 
-    /// `done` is what a checkpoint already held. The render ends after `time_limit` seconds at the latest.
-    void start(const Render& render, double done = 0, double time_limit = infinity);
+    /// The render ends after `time_limit` seconds at the latest.
+    void start(const Render& render, double time_limit);
+    void skip() const;
     /// Cheap enough to call at every step.
     void advance(const Progress& progress);
     void end(Ending ending, int samples);
@@ -50,7 +42,10 @@ private:
     ProgressStyle style;
     std::filesystem::path output;
     Stopwatch clock;
-    double first_fraction = 0;
+    /// The pace is measured from the first report on, since a checkpoint may have held any part.
+    std::optional<double> first_fraction;
+    double first_seconds = 0;
+    double shown_fraction = 0;
     double deadline = infinity;
     double next_report = 0;
     bool bar_shown = false;

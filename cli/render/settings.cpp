@@ -1,9 +1,22 @@
 #include "render/settings.h"
 
+#include <lucida/render/output_file.h>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
 #include <climits>
 
 namespace lucida::cli {
 namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int last_frame = 10'000'000;
+/// With --noise and no --spp. The scene's count, meant for even sampling, would cut the noisiest tiles short.
+constexpr int most_adaptive_samples = 16384;
+
+double seconds_from(std::string_view text) { return number(text, 1e-3, 1e9, "a positive number of seconds"); }
 
 /// Whole numbers with any of `separators` between them.
 template <std::size_t Length>
@@ -45,17 +58,6 @@ void declare_picture(Arguments& arguments, RenderOptions& options) {
 
 }  // namespace
 
-void OutputSettings::declare(Arguments& arguments) {
-    arguments.heading("Output");
-    arguments.add("-o,--output", "FILE", "The image; its extension gives the format", into(file));
-    arguments.add("--exposure", "STOPS", "Brighten or darken an 8-bit image", [this](const std::string& text) {
-        display.exposure = number(text, -64.0F, 64.0F, "a number from -64 to 64");
-    });
-    arguments.add("--tone-map", "CURVE", "clip (the default), reinhard or filmic", [this](const std::string& text) {
-        display.tone_map = static_cast<ToneMap>(choice(text, {"clip", "reinhard", "filmic"}));
-    });
-}
-
 void RenderSettings::declare(Arguments& arguments) {
     source.declare(arguments);
     arguments.plugin_folders(plugin_folders);
@@ -66,8 +68,106 @@ void RenderSettings::declare(Arguments& arguments) {
         progress = static_cast<ProgressStyle>(choice(text, {"none", "bar", "json"}));
     });
     arguments.flag("--stats", statistics, "Print times, counts and memory at the end");
-    output.declare(arguments);
+    output.declare(arguments, Count::optional);
+    const auto read_layers = [this](const std::string& text) {
+        try {
+            std::ranges::copy(parse_layers(text), std::back_inserter(options.layers));
+        } catch (const std::invalid_argument& error) {
+            throw UsageError(fmt::format("a list of outputs ({})", error.what()));
+        }
+    };
+    arguments.add("--aov", "LIST",
+                  "Layers for an EXR: albedo, normal, depth, position, uv, variance, object_id, material_id",
+                  read_layers, Count::any);
+    arguments.flag("--denoise", options.for_denoising, "Remove the noise, with Open Image Denoise");
     declare_picture(arguments, options);
+    declare_stopping(arguments);
+    declare_sharing(arguments);
+}
+
+void RenderSettings::declare_stopping(Arguments& arguments) {
+    arguments.heading("Stopping and resuming");
+    arguments.add("--noise", "LEVEL", "Sample where needed, to a relative error such as 0.02; --spp is then the most",
+                  [this](const std::string& text) {
+                      options.noise = number(text, 1e-5F, 1.0F, "a relative error from 0.00001 to 1, such as 0.02");
+                  });
+    arguments.add("--time-limit", "SECONDS", "Stop each image after this long",
+                  [this](const std::string& text) { time_limit = seconds_from(text); });
+    arguments.add("--checkpoint", "FILE", "Save progress here, and resume from it if it exists", into(checkpoint));
+    arguments.add("--checkpoint-interval", "SECONDS", "How often to save; by default, each minute",
+                  [this](const std::string& text) { checkpoint_interval = seconds_from(text); });
+}
+
+void RenderSettings::declare_sharing(Arguments& arguments) {
+    arguments.heading("Animations and farms");
+    arguments.add(
+        "--frames", "A:B", "Frames A to B, into files named as frame.####.exr", [this](const std::string& text) {
+            const std::string expected =
+                fmt::format("a first and a last frame, such as 1:250, within {} of zero", last_frame);
+            const auto [first, last] =
+                integers<2>(text.find(':') == std::string::npos ? text + ':' + text : text, ":", -last_frame, expected);
+            if (first > last || last > last_frame) throw UsageError(expected);
+            frames = {first, last};
+        });
+    arguments.add("--fps", "N", "Frame F shows the time F / N; the default is 1",
+                  [this](const std::string& text) { frames_a_second = number(text, 1e-6, 1e6, "a positive number"); });
+    arguments.add("--shard", "I/N", "Render part I of N, for `lucida merge`; with --frames, every Nth frame",
+                  [this](const std::string& text) {
+                      const std::string expected = "I/N, with I from 1 to N";
+                      const auto [number, count] = integers<2>(text, "/", 1, expected);
+                      if (number > count) throw UsageError(expected);
+                      shard = {number, count};
+                  });
+}
+
+void RenderSettings::complete() {
+    fs::path& file = output.file;
+    if (file.empty()) {
+        const std::string part = writes_part() ? fmt::format(".{}.part", shard.value_or(Shard{}).number) : ".exr";
+        file = source.file.stem().string() + (frames ? ".####" : "") + part;
+    }
+    if (frames && !is_numbered(file))
+        throw UsageError("--frames needs an output with # for the number, such as frame.####.exr");
+    if (!options.layers.empty() && !writes_part() && !holds_layers(file))
+        throw UsageError("--aov needs an .exr output");
+    if (checkpoint_interval && checkpoint.empty()) throw UsageError("--checkpoint-interval needs --checkpoint");
+    if (!checkpoint.empty() &&
+        fs::weakly_canonical(fs::absolute(checkpoint)) == fs::weakly_canonical(fs::absolute(file))) {
+        throw UsageError("the checkpoint and the output must be different files");
+    }
+    if (options.noise > 0 && !options.samples) options.samples = most_adaptive_samples;
+    options.extendable = !checkpoint.empty() || writes_part();
+    options.hurried = time_limit < infinity;
+}
+
+RenderOptions RenderSettings::options_for(std::optional<int> frame) const {
+    RenderOptions timed = options;
+    timed.time = static_cast<float>(frame.value_or(0) / frames_a_second);
+    return timed;
+}
+
+Metadata RenderSettings::metadata() const {
+    Metadata fields = output.display;
+    fields["lucida:scene"] = source.file.filename().string();
+    fields["lucida:parameters"] =
+        nlohmann::json(source.definitions).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+    if (!options.camera.empty()) fields["lucida:camera"] = options.camera;
+    if (const auto crop = options.crop)
+        fields["lucida:crop"] = fmt::format("{},{},{},{}", crop->x, crop->y, crop->width, crop->height);
+    if (options.noise > 0) fields["lucida:noise"] = fmt::format("{}", options.noise);
+    if (time_limit < infinity) fields["lucida:time_limit"] = fmt::format("{}", time_limit);
+    return fields;
+}
+
+void RenderSettings::check_places(Registry& registry, const fs::path& image, const fs::path& saved) const {
+    writes_part() && !part_is_picture(image) ? check_replaceable(image) : check_image_output(registry, image);
+    if (!saved.empty()) check_replaceable(saved);
+}
+
+void RenderSettings::check_first_places(Registry& registry) const {
+    // A frame's own file may be finished and protected; each is checked when its turn comes.
+    if (frames) return check_image_output(registry, output.file);
+    check_places(registry, output.file, checkpoint);
 }
 
 }  // namespace lucida::cli

@@ -1,20 +1,11 @@
 /// What `lucida render` was asked to do.
 #pragma once
 
+#include "render/frames.h"
 #include "render/reporter.h"
 #include "scene_arguments.h"
 
-#include <lucida/render/render.h>
-
 namespace lucida::cli {
-
-/// Where an image goes, and how it is finished. `lucida merge` takes these too.
-struct OutputSettings {
-    std::filesystem::path file;
-    Display display;
-
-    void declare(Arguments& arguments);
-};
 
 struct RenderSettings {
     SceneArguments source;
@@ -25,7 +16,30 @@ struct RenderSettings {
     ProgressStyle progress = default_progress_style();
     bool statistics = false;
 
+    double time_limit = infinity;
+    std::filesystem::path checkpoint;
+    std::optional<double> checkpoint_interval;
+    std::optional<FrameRange> frames;
+    double frames_a_second = 1;
+    std::optional<Shard> shard;
+
     void declare(Arguments& arguments);
+    /// Fills in defaults. Throws UsageError for options that do not go together.
+    void complete();
+
+    /// Shards of an animation take whole frames instead.
+    bool writes_part() const { return shard && !frames; }
+    RenderOptions options_for(std::optional<int> frame) const;
+    /// What an image records of these settings.
+    Metadata metadata() const;
+
+    /// Throws unless both can be written. `saved` may be empty.
+    void check_places(Registry& registry, const std::filesystem::path& image, const std::filesystem::path& saved) const;
+    void check_first_places(Registry& registry) const;
+
+private:
+    void declare_stopping(Arguments& arguments);
+    void declare_sharing(Arguments& arguments);
 };
 
 }  // namespace lucida::cli

@@ -12,20 +12,21 @@ float* first_of(Image& image, std::string_view layer) {
     return found == image.channels.end() ? nullptr : &image.pixels[found - image.channels.begin()];
 }
 
-/// They stand last.
+}  // namespace
+
 void drop_guides(Image& image) {
     const std::size_t before = image.channels.size();
     std::erase_if(image.channels,
                   [](const auto& name) { return name.starts_with(albedo_guide) || name.starts_with(normal_guide); });
     const std::size_t after = image.channels.size();
+    if (after == before) return;
+    // The guides stand last.
     const std::size_t count = image.pixels.size() / before;
     for (std::size_t i = 1; i < count; ++i) {
         for (std::size_t c = 0; c < after; ++c) image.pixels[i * after + c] = image.pixels[i * before + c];
     }
     image.pixels.resize(count * after);
 }
-
-}  // namespace
 
 bool can_denoise(const Registry& registry) { return !registry.types(Kind::denoiser).empty(); }
 

@@ -30,6 +30,20 @@ std::unique_ptr<ImageFormat> writer_for(Registry& registry, const fs::path& file
                                          file.string(), file.extension().string()));
 }
 
+template <class Answer>
+Answer ask_readers(Registry& registry, const fs::path& file,
+                   std::optional<Answer> (ImageFormat::*question)(const fs::path&) const) {
+    try {
+        std::optional<Answer> answer;
+        if (const auto format = format_named_for(registry, extension_of(file))) answer = (*format.*question)(file);
+        if (!answer) answer = (*make_service<ImageFormat>(registry, general_format).*question)(file);
+        if (!answer) throw std::runtime_error("unknown format");
+        return *std::move(answer);
+    } catch (const std::exception& error) {
+        throw std::runtime_error(fmt::format("cannot read the image {}: {}", file.string(), error.what()));
+    }
+}
+
 /// One such pixel in an environment map would spoil every sample of it.
 void replace_non_finite(Bitmap& bitmap) {
     constexpr float largest_half = 65504;
@@ -62,16 +76,19 @@ Bitmap blank_bitmap(int64_t width, int64_t height, Depth depth) {
 }
 
 Bitmap read_bitmap(Registry& registry, const fs::path& file) {
-    try {
-        std::optional<Bitmap> bitmap;
-        if (const auto format = format_named_for(registry, extension_of(file))) bitmap = format->read(file);
-        if (!bitmap) bitmap = make_service<ImageFormat>(registry, general_format)->read(file);
-        if (!bitmap) throw std::runtime_error("unknown format");
-        replace_non_finite(*bitmap);
-        return *std::move(bitmap);
-    } catch (const std::exception& error) {
-        throw std::runtime_error(fmt::format("cannot read the image {}: {}", file.string(), error.what()));
-    }
+    Bitmap bitmap = ask_readers(registry, file, &ImageFormat::read);
+    replace_non_finite(bitmap);
+    return bitmap;
+}
+
+std::map<std::string, std::string> read_metadata(Registry& registry, const fs::path& file) {
+    auto fields = ask_readers(registry, file, &ImageFormat::metadata);
+    std::erase_if(fields, [](const auto& field) { return !field.first.starts_with("lucida:"); });
+    return fields;
+}
+
+void encode_image(Registry& registry, const fs::path& file, const Image& image, const Display& display) {
+    writer_for(registry, file)->write(file, image, display);
 }
 
 void write_image(Registry& registry, const fs::path& file, const Image& image, const Display& display) {

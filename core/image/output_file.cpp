@@ -28,6 +28,7 @@ public:
             if (access(target.c_str(), W_OK) != 0) throw_system_error();
         }
         while (!lock()) close(descriptor);
+        std::ignore = ftruncate(descriptor, 0);
     }
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;
@@ -82,9 +83,9 @@ void check_replaceable(const fs::path& file) {
     with_draft(file, [](Draft& /*draft*/) {});
 }
 
-void write_stream(const fs::path& file, const std::function<void(std::ofstream&)>& write) {
+void write_stream(const fs::path& file, const std::function<void(std::ofstream&)>& write, std::ios::openmode mode) {
     errno = 0;
-    std::ofstream stream(file, std::ios::binary);
+    std::ofstream stream(file, std::ios::binary | mode);
     if (stream) write(stream);
     if (stream) stream.close();
     if (!stream) throw_system_error();

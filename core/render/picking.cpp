@@ -8,26 +8,15 @@
 namespace lucida {
 namespace {
 
-/// Looks through the middle of the lens at `place(i)`, as the shutter opens, and passes each Pick to `take(i, pick)`.
+/// Looks at `place(i)`, and passes each Pick to `take(i, pick)`.
 template <class Place, class Take>
 void look(const RenderState& render, Scratch& scratch, int count, const Place& place, const Take& take) {
     const Scratch::Scope scope(scratch);
     const World& world = render.scene->data().world;
-    const Size size = render.view.size;
-    const auto points = scratch.lanes<FilmPoint>(count);
-    const auto times = scratch.lanes<float>(count);
-    const auto rays = scratch.lanes<Ray>(count);
-    const auto hits = scratch.lanes<Hit>(count);
-    const auto surfaces = scratch.lanes<Surface>(count);
-    for (int i = 0; i < count; ++i) {
-        const Vec2 pixel = place(i);
-        points.set(i, {{pixel.x / static_cast<float>(size.width), pixel.y / static_cast<float>(size.height)}, {0.5F, 0.5F}});
-        times.set(i, 0);
-    }
-    render.view.make_rays(scratch, count, points, times, rays);
-    trace(world, scratch, Query::nearest, true, count, rays, hits);
-    find_surfaces(world, scratch, count, rays, hits, surfaces);
-    for (int i = 0; i < count; ++i) take(i, pick_of(world, hits[i], surfaces[i]));
+    const auto places = scratch.lanes<Vec2>(count);
+    for (int i = 0; i < count; ++i) places.set(i, place(i));
+    const Sight sight = look_at_places(world, render.view, scratch, count, places);
+    for (int i = 0; i < count; ++i) take(i, pick_of(world, sight.hits[i], sight.surfaces[i]));
 }
 
 }  // namespace
@@ -35,7 +24,8 @@ void look(const RenderState& render, Scratch& scratch, int count, const Place& p
 std::optional<Pick> Render::pick(Vec2 pixel) const {
     Scratch scratch;
     Pick found;
-    look(*state, scratch, 1, [&](int /*lane*/) { return pixel; }, [&](int /*lane*/, const Pick& pick) { found = pick; });
+    look(
+        *state, scratch, 1, [&](int /*lane*/) { return pixel; }, [&](int /*lane*/, const Pick& pick) { found = pick; });
     return found.object < 0 ? std::nullopt : std::optional(found);
 }
 
@@ -53,7 +43,9 @@ std::vector<Pick> Render::pick_map() const {
                 const int x = region.x + i / rows;
                 return Vec2{static_cast<float>(x) + 0.5F, static_cast<float>(region.y + top + i % rows) + 0.5F};
             },
-            [&](int i, const Pick& pick) { picks[static_cast<std::size_t>(top + i % rows) * region.width + i / rows] = pick; });
+            [&](int i, const Pick& pick) {
+                picks[static_cast<std::size_t>(top + i % rows) * region.width + i / rows] = pick;
+            });
     });
     return picks;
 }
@@ -65,7 +57,7 @@ std::vector<InspectedRay> Render::inspect(int x, int y, int sample) const {
     Recorder recorder(wave);
     wave.recorder = &recorder;
     wave.pass_data = pass_data.get();
-    Work(wave, {x, y, 1, 1}, {sample, sample + 1}, 1).run();
+    Work(wave, {x, y, 1, 1}, {sample, sample + 1}).run();
     return std::move(recorder.records);
 }
 

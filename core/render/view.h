@@ -5,6 +5,7 @@
 #include <lucida/integrator.h>
 #include <lucida/render/render.h>
 
+#include "render/pixel_filter.h"
 #include "scene/scene_data.h"
 
 namespace lucida {
@@ -24,6 +25,10 @@ struct View {
     const Filter* filter = nullptr;
     const Sampler* sampler = nullptr;
     const Integrator* integrator = nullptr;
+
+    std::vector<Layer> layers;
+    /// For denoising; `filter` then points here.
+    std::unique_ptr<PixelFilter> pixel_filter;
 
     Motion to_world;
     float shutter_open = 0;

@@ -1,6 +1,8 @@
 /// What one thread's Wave works with.
 #pragma once
 
+#include <lucida/render/layer.h>
+
 #include "scene/scene_data.h"
 #include "trace/shuffle.h"
 
@@ -18,6 +20,7 @@ struct WaveState {
     Scratch scratch;
     Work* work = nullptr;  ///< Null in an integrator's own pass.
     const PassData* pass_data = nullptr;
+    std::span<const Output> filtered_outputs;
     Recorder* recorder = nullptr;
     uint64_t rays = 0;
     uint64_t shadow_rays = 0;

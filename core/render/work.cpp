@@ -1,5 +1,7 @@
 #include "render/work.h"
 
+#include "film/regions.h"
+#include "render/layers.h"
 #include "render/recorder.h"
 
 #include <algorithm>
@@ -23,13 +25,27 @@ private:
 #endif
 };
 
+/// Samples that cannot reach the crop are taken only for their paths from the lights.
+void skip_rays_beyond_crop(const View& view, int count, Lanes<FilmPoint> points, Lanes<Ray> rays) {
+    const Region reach = grown(view.crop, widest_apron + 1);
+    for_each(count, [=, size = view.size, lengths = rays[&Ray::t_max]](Lane i) {
+        const int x = static_cast<int>(points[i].film.x * static_cast<float>(size.width)) - reach.x;
+        const int y = static_cast<int>(points[i].film.y * static_cast<float>(size.height)) - reach.y;
+        lengths.set(i, x >= 0 && y >= 0 && x < reach.width && y < reach.height ? lengths[i] : 0);
+    });
+}
+
 }  // namespace
 
-Work::Work(WaveState& wave, const Region& region, SampleRange samples, int samples_per_block, std::stop_token stop)
-    : range(samples), state(wave), stop_token(std::move(stop)), block(samples_per_block),
-      next_block(block_at(samples.first)), next_sample(samples.first) {
+Work::Work(WaveState& wave, const Region& region, SampleRange samples, std::stop_token stop)
+    : range(samples),
+      state(wave),
+      stop_token(std::move(stop)),
+      next_block(block_at(samples.first)),
+      next_sample(samples.first) {
     Scratch& scratch = wave.scratch;
-    pixels = {scratch.array<Pixel>(region.width * region.height), static_cast<std::size_t>(region.width * region.height)};
+    pixels = {scratch.array<Pixel>(region.width * region.height),
+              static_cast<std::size_t>(region.width * region.height)};
     // In squares of the film's own grid, so that a block of rays is coherent, and a crop keeps the order.
     constexpr int square = 4;
     const uint32_t seed = hash(wave.view.seed, 0);
@@ -47,6 +63,9 @@ Work::Work(WaveState& wave, const Region& region, SampleRange samples, int sampl
     jitter = scratch.lanes<Vec2>(slots);
     light = scratch.array<Rgba>(slots);
     if (wave.view.film->has_alpha) coverage = scratch.array<Rgba>(slots);
+    if (range.first < samples_for_layers) {
+        for (std::size_t i = 0; i < wave.filtered_outputs.size(); ++i) layers.push_back(scratch.array<Rgba>(slots));
+    }
 }
 
 bool Work::run() {
@@ -58,7 +77,8 @@ bool Work::run() {
     state.work = nullptr;
     if (next_slot < slots) {
         if (stop_token.stop_requested()) return false;
-        throw SceneError(state.view.made_integrator->node->origin, "the integrator returned before Wave::start gave zero");
+        throw SceneError(state.view.made_integrator->node->origin,
+                         "the integrator returned before Wave::start gave zero");
     }
     for (int slot = 0; slot < slots; ++slot) {
         if (is_finite(light[slot].color)) continue;
@@ -97,8 +117,10 @@ int Wave::start(int room, Lanes<SampleId> samples, Lanes<Ray> rays, Lanes<Hit> h
     const auto jitter = work.jitter.from(work.next_slot);
     const auto points = lanes<FilmPoint>(count);
     const auto numbers = lanes<Random>(count);
+    const bool takes_layers = !work.layers.empty() && work.next_block.first < samples_for_layers;
     work.name_samples(count, samples, points[&FilmPoint::film]);
     random(count, samples, numbers);
+    if (view.pixel_filter) view.pixel_filter->place(count, numbers[&Random::direction]);
     const Vec2 scale{1 / static_cast<float>(view.size.width), 1 / static_cast<float>(view.size.height)};
     for_each(count, [=](Lane i) {
         const Random u = numbers[i];
@@ -107,8 +129,14 @@ int Wave::start(int room, Lanes<SampleId> samples, Lanes<Ray> rays, Lanes<Hit> h
         jitter.set(i, u.direction);
     });
     if (view.shutter_length > 0) random(count, samples, numbers);
-    view.make_rays(state.scratch, count, points, numbers[&Random::choice], rays);
+    const auto shutter = numbers[&Random::choice];
+    if (const auto fixed = state.pass_data != nullptr ? state.pass_data->shutter : std::nullopt) {
+        for_each(count, [=, share = *fixed](Lane i) { shutter.set(i, share); });
+    }
+    view.make_rays(state.scratch, count, points, shutter, rays);
+    if (view.integrator->splats) skip_rays_beyond_crop(view, count, points, rays);
     trace(count, rays, hits, Coherence::coherent);
+    if (takes_layers) take_filtered_outputs(*this, count, samples, rays, hits);
     return count;
 }
 

@@ -25,20 +25,23 @@ public:
         uint32_t seed = 0;
     };
 
-    /// Blocks end at the multiples of `samples_per_block`.
-    Work(WaveState& wave, const Region& region, SampleRange samples, int samples_per_block, std::stop_token stop = {});
+    Work(WaveState& wave, const Region& region, SampleRange samples, std::stop_token stop = {});
 
     /// Runs the integrator, and counts the samples that are not finite, which lose their weight. False if stopped.
     bool run();
 
-    SampleRange block_at(int sample) const { return {sample, min((sample / block + 1) * block, range.end)}; }
+    SampleRange block_at(int sample) const {
+        return {sample, min((sample / samples_per_block + 1) * samples_per_block, range.end)};
+    }
 
     SampleRange range;
     std::span<Pixel> pixels;
     int slots = 0;
-    Lanes<Vec2> jitter{};  ///< Each slot's place within its pixel.
-    Rgba* light = nullptr;  ///< With the sample's weight as alpha.
+    Lanes<Vec2> jitter{};      ///< Each slot's place within its pixel.
+    Rgba* light = nullptr;     ///< With the sample's weight as alpha.
     Rgba* coverage = nullptr;  ///< In each channel; null if the film has no alpha.
+    /// For each filtered output, the values of the slots below `samples_for_layers`, with their weight as alpha.
+    std::vector<Rgba*> layers;
     std::vector<Splat> splats;
     int non_finite = 0;
 
@@ -49,7 +52,6 @@ private:
 
     WaveState& state;
     std::stop_token stop_token;
-    int block = 1;
     int next_slot = 0;
     SampleRange next_block;
     std::size_t next_pixel = 0;

@@ -110,4 +110,8 @@
         <string name="filename" value="assets/puff.vol"/>
         <boolean name="use_grid_bbox" value="true"/>
     </volume>
+    <integrator type="aov">
+        <string name="aovs" value="distance:depth"/>
+        <integrator type="path"/>
+    </integrator>
 </scene>

@@ -41,6 +41,17 @@ public:
         return bitmap;
     }
 
+    std::optional<std::map<std::string, std::string>> metadata(const std::filesystem::path& file) const override {
+        if (!Imf::isOpenExrFile(file.c_str())) return std::nullopt;
+        const Imf::InputFile input(file.c_str());
+        std::map<std::string, std::string> fields;
+        for (auto field = input.header().begin(); field != input.header().end(); ++field) {
+            const auto* text = dynamic_cast<const Imf::StringAttribute*>(&field.attribute());
+            if (text != nullptr) fields[field.name()] = text->value();
+        }
+        return fields;
+    }
+
     bool writes(std::string_view /*extension*/) const override { return true; }
 
     void write(const std::filesystem::path& file, const Image& image, const Display& /*display*/) const override {

@@ -46,11 +46,7 @@ public:
     }
 
     std::optional<Bitmap> read(const std::filesystem::path& file) const override {
-        OIIO::ImageSpec wishes;
-        wishes.attribute("oiio:UnassociatedAlpha", 1);
-        const auto input = OIIO::ImageInput::open(file.string(), &wishes);
-        if (!input)
-            throw std::runtime_error("it is damaged, or in no known format (" + first_line(OIIO::geterror()) + ")");
+        const auto input = open(file);
         const OIIO::ImageSpec& spec = input->spec();
         if (spec.deep || spec.depth > 1) throw std::runtime_error("it is not a flat picture");
 
@@ -65,6 +61,17 @@ public:
             read_channels(*input, reinterpret_cast<float*>(bitmap.floats.data()), alpha_channel);
         }
         return bitmap;
+    }
+
+    std::optional<std::map<std::string, std::string>> metadata(const std::filesystem::path& file) const override {
+        const OIIO::ImageSpec spec = open(file)->spec();
+        std::map<std::string, std::string> fields;
+        for (const OIIO::ParamValue& field : spec.extra_attribs) fields[field.name().string()] = field.get_string();
+        for (const std::string& entry : OIIO::Strutil::splits(spec.get_string_attribute("ImageDescription"), "; ")) {
+            const std::size_t equals = entry.find('=');
+            if (equals != std::string::npos) fields[entry.substr(0, equals)] = entry.substr(equals + 1);
+        }
+        return fields;
     }
 
     bool writes(std::string_view extension) const override {
@@ -116,6 +123,15 @@ public:
     }
 
 private:
+    static std::unique_ptr<OIIO::ImageInput> open(const std::filesystem::path& file) {
+        OIIO::ImageSpec wishes;
+        wishes.attribute("oiio:UnassociatedAlpha", 1);
+        auto input = OIIO::ImageInput::open(file.string(), &wishes);
+        if (!input)
+            throw std::runtime_error("it is damaged, or in no known format (" + first_line(OIIO::geterror()) + ")");
+        return input;
+    }
+
     /// Formats without named fields get it all as their description.
     static void add_metadata(OIIO::ImageSpec& spec, const Image& image, bool has_named_fields) {
         std::string description;

@@ -13,8 +13,11 @@ class ImageFormat : public Object {
 public:
     static constexpr Kind kind = Kind::image_format;
 
-    /// Nothing if the file holds some other format.
+    /// These give nothing if the file holds some other format.
     virtual std::optional<Bitmap> read(const std::filesystem::path& /*file*/) const { return std::nullopt; }
+    virtual std::optional<std::map<std::string, std::string>> metadata(const std::filesystem::path& /*file*/) const {
+        return std::nullopt;
+    }
     /// `extension` is in lower case, without the dot.
     virtual bool writes(std::string_view /*extension*/) const { return false; }
     /// `file` is a temporary one, with an extension that `writes` accepted.

@@ -7,14 +7,17 @@
 ///     void prepare(Setup&);
 ///     std::unique_ptr<PassData> begin_pass(Pass&) const;     work for the whole image, such as a photon map,
 ///     int samples_per_pass() const;                          done anew after so many samples a pixel
+///     int samples() const;                                   if positive, replaces the sampler's count
 ///     static constexpr bool splats = true;                   it calls `Wave::splat`
 ///     Media media() const;                                   default: `Media::refused`
 #pragma once
 
+#include <lucida/render/layer.h>
 #include <lucida/render/wave.h>
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace lucida {
 
@@ -24,6 +27,9 @@ enum class Media { refused, ignored, rendered };
 class PassData {
 public:
     virtual ~PassData() = default;
+
+    /// If set, all camera rays of the pass start at this share of the time for which the shutter is open.
+    std::optional<float> shutter;
 };
 
 class Pass {
@@ -42,8 +48,11 @@ public:
     static constexpr Kind kind = Kind::integrator;
 
     int samples_per_pass = 0;  ///< Zero if it needs no passes.
+    int samples = 0;           ///< If positive, it replaces the sampler's `sample_count`.
     bool splats = false;
     Media media = Media::refused;
+    std::vector<Layer> layers;  ///< Extra outputs that core is to add to the image.
+    Ref<Integrator> inner{};    ///< Renders in this one's place.
 
     virtual void render(Wave& wave) const = 0;
     virtual std::unique_ptr<PassData> begin_pass(Pass& /*pass*/) const { return nullptr; }
@@ -55,6 +64,7 @@ public:
     explicit IntegratorAdapter(Setup& setup) : Adapter<Integrator, T>(setup) {
         if constexpr (requires { this->self.samples_per_pass(); })
             this->samples_per_pass = this->self.samples_per_pass();
+        if constexpr (requires { this->self.samples(); }) this->samples = this->self.samples();
         if constexpr (requires { T::splats; }) this->splats = T::splats;
         if constexpr (requires { this->self.media(); }) this->media = this->self.media();
     }

@@ -39,6 +39,8 @@ std::unique_ptr<Denoiser> make_denoiser(Registry& registry);
 bool denoise(Registry& registry, Image& image, DenoiseQuality quality = DenoiseQuality::best,
              const std::stop_token& stop = {});
 
+void drop_guides(Image& image);
+
 /// The layers that guide a denoiser.
 inline constexpr std::string_view albedo_guide = "guide.albedo";
 inline constexpr std::string_view normal_guide = "guide.normal";

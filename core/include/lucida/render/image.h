@@ -41,9 +41,13 @@ std::vector<uint32_t> to_display(const Image& image, const Display& display, Bac
 
 /// These throw std::runtime_error, with the file's name in the message.
 Bitmap read_bitmap(Registry& registry, const std::filesystem::path& file);
+/// Those fields of a file's `Image::metadata` whose names begin with "lucida:".
+std::map<std::string, std::string> read_metadata(Registry& registry, const std::filesystem::path& file);
 /// Replaces `file` only by a complete image. Formats of floats hold linear light, whatever `display` says.
 void write_image(Registry& registry, const std::filesystem::path& file, const Image& image,
                  const Display& display = {});
+/// Writes in place, for a caller that adds to the file. The message of an exception is the cause alone.
+void encode_image(Registry& registry, const std::filesystem::path& file, const Image& image, const Display& display);
 /// Throws, before any work is spent, for a place or a format that cannot be written. Quick for common formats.
 void check_image_output(Registry& registry, const std::filesystem::path& file);
 /// Loads what `write_image` will need, which can take 0.2 s, during which no other plugin opens.

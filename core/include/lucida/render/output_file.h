@@ -3,7 +3,7 @@
 
 #include <filesystem>
 #include <functional>
-#include <iosfwd>
+#include <ios>
 
 namespace lucida {
 
@@ -15,6 +15,7 @@ void replace_file(const std::filesystem::path& file, const std::function<void(co
 void check_replaceable(const std::filesystem::path& file);
 
 /// Writes `file` in place through a binary stream. Throws the system's reason if any of it did not arrive.
-void write_stream(const std::filesystem::path& file, const std::function<void(std::ofstream&)>& write);
+void write_stream(const std::filesystem::path& file, const std::function<void(std::ofstream&)>& write,
+                  std::ios::openmode mode = std::ios::trunc);
 
 }  // namespace lucida

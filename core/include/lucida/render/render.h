@@ -1,8 +1,7 @@
 /// One image of a Scene. The command line and the editor both drive this.
 #pragma once
 
-#include <lucida/film.h>
-#include <lucida/render/image.h>
+#include <lucida/render/checkpoint.h>
 #include <lucida/render/inspection.h>
 #include <lucida/scene/scene.h>
 
@@ -12,11 +11,6 @@
 namespace lucida {
 
 struct RenderState;
-
-struct Size {
-    int width = 0;
-    int height = 0;
-};
 
 /// Whatever is left empty comes from the scene.
 struct RenderOptions {
@@ -35,6 +29,23 @@ struct RenderOptions {
     float time = 0;
     /// Show something soon: the first passes take one sample a pixel. The last bits differ from a final render's.
     bool preview = false;
+    /// Extra outputs, beside those that the scene asks for.
+    std::vector<Layer> layers{};
+    /// Adds the guides that `denoise` needs, and keeps each pixel's noise independent of its neighbours'.
+    bool for_denoising = false;
+    /// If positive, tiles take only the samples that bring the image's relative error down to about this.
+    float noise = 0;
+    /// Keeps, at a cost in memory, what a later render needs to add samples to these with the same bits.
+    bool extendable = false;
+    /// Covers the image with one sample a pixel, and then with four, before it begins in earnest. The bits of the
+    /// finished image stay the same.
+    bool hurried = false;
+};
+
+/// A part of a render's work: to bring these tiles up to this many samples, or to all that the render takes.
+struct Share {
+    std::vector<int> tiles{};
+    int samples = std::numeric_limits<int>::max();
 };
 
 struct Progress {
@@ -62,10 +73,20 @@ public:
     /// Renders until all samples are in (true) or `stop` is requested (false); a later call goes on from there.
     /// `report` is called often, from one worker at a time. The image is the same for any number of threads.
     bool run(const std::stop_token& stop = {}, const std::function<void(const Progress&)>& report = {});
+    bool run(const Share& share, const std::stop_token& stop = {},
+             const std::function<void(const Progress&)>& report = {});
 
     /// The crop as far as it has come. May be called from any thread while `run` works.
     Image image() const;
     RenderStatistics statistics() const;
+
+    /// To save, or to restore while `run` rests.
+    Accumulation& sums();
+    const Accumulation& sums() const;
+    /// Of all but the scene.
+    Fingerprint fingerprint() const;
+    /// Whether the integrator works on the whole image before each pass, however few tiles are rendered.
+    bool has_passes() const;
 
     Size size() const;
     Region crop() const;
@@ -84,5 +105,11 @@ public:
 private:
     std::unique_ptr<RenderState> state;
 };
+
+/// Reads all of the scene's files.
+Fingerprint fingerprint_of(const Scene& scene);
+
+/// How many threads a render would use here: see `with_threads`.
+int thread_count();
 
 }  // namespace lucida
