@@ -51,7 +51,7 @@ public:
         : material(subject), evaluate(subject, &Material::evaluate), sample(subject, &Material::sample) {}
 
     void run(Trial& trial) {
-        trial.check("finite results", [&] { finite(trial); });
+        trial.check("finite results", [&] { finite(), time(trial); });
         for (const Vec3 wo : views) {
             View view{wo, sample(several(trial.extreme ? 4000 : 40'000, [&](int) {
                           return BounceQuery{wo, {dice.pair(), dice.next(), dice.next()}};
@@ -71,7 +71,7 @@ public:
     }
 
 private:
-    void finite(Trial& trial) {
+    void finite() {
         const auto pairs = several(8192, [&](int) { return DirectionPair{any_direction(dice), any_direction(dice)}; });
         const auto queries =
             several(8192, [&](int i) { return BounceQuery{pairs[i].wo, {dice.edgy_pair(), dice.edgy()}}; });
@@ -90,8 +90,14 @@ private:
                             text(pairs[i].wo));
             }
         }
-        evaluate.time(trial, "evaluate", pairs);
-        sample.time(trial, "sample", queries);
+    }
+
+    /// From the front, where no material returns early.
+    void time(Trial& trial) {
+        const auto above = [&] { return cosine_hemisphere(dice.pair()); };
+        evaluate.time(trial, "evaluate", several(Buffers::size, [&](int) { return DirectionPair{above(), above()}; }));
+        sample.time(trial, "sample",
+                    several(Buffers::size, [&](int) { return BounceQuery{above(), {dice.pair(), dice.next()}}; }));
     }
 
     static void energy(const View& view) {

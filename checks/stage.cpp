@@ -21,7 +21,9 @@ constexpr const char* stage_xml = R"(<scene version="3.0.0">
         <film type="hdrfilm"/>
     </sensor>
     <shape type="sphere">
-        <bsdf type="plastic"><rgb name="diffuse_reflectance" value="0.7, 0.25, 0.06"/></bsdf>
+        <bsdf type="twosided">
+            <bsdf type="roughplastic"><rgb name="diffuse_reflectance" value="0.7, 0.25, 0.06"/></bsdf>
+        </bsdf>
     </shape>
     <shape type="rectangle">
         <transform name="to_world"><scale value="12"/><rotate x="1" angle="-90"/><translate y="-1.001"/></transform>

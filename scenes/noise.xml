@@ -7,13 +7,13 @@
     <emitter type="constant"><rgb name="radiance" value="0.35, 0.38, 0.45"/></emitter>
     <shape type="sphere">
         <point name="center" value="-5, 8, 6"/>
-        <float name="radius" value="1.5"/>
-        <emitter type="area"><rgb name="radiance" value="42, 38, 32"/></emitter>
+        <float name="radius" value="3"/>
+        <emitter type="area"><rgb name="radiance" value="9, 8.2, 7"/></emitter>
     </shape>
 
     <shape type="sphere">
         <point name="center" value="-1.85, 1, 0.3"/>
-        <bsdf type="plastic">
+        <bsdf type="roughplastic">
             <texture type="noise" name="diffuse_reflectance">
                 <string name="pattern" value="marble"/>
                 <rgb name="color0" value="0.88, 0.87, 0.83"/>

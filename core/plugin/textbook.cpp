@@ -77,8 +77,8 @@ Appearance Context::appearance(const Interaction& hit) {
 
 Illumination Context::sample_light(const Interaction& hit) {
     if (!hit.found) return {};
-    const Receiver receiver{.position = hit.surface.position, .time = hit.ray.time};
     return ask<Illumination>(wave, [&](Lanes<Illumination> out) {
+        const Receiver receiver{hit.surface.position, shade(hit).points[0].lit_side(), hit.ray.time};
         wave.sample_lights(1, lanes_of(wave, receiver), lanes_of(wave, random()), out);
     });
 }

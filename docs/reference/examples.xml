@@ -1,4 +1,5 @@
-<!-- The parameters with which plugins are pictured and checked. One that is not listed takes its defaults. -->
+<!-- The parameters with which plugins are pictured and checked. One that is not listed takes its defaults.
+     An object whose id is <tag>_<type> is pictured in that plugin's place. -->
 <scene version="3.0.0">
     <shape type="bsplinecurve"><string name="filename" value="assets/strands.txt"/></shape>
     <shape type="linearcurve"><string name="filename" value="assets/strands.txt"/></shape>
@@ -6,13 +7,16 @@
         <string name="filename" value="assets/gem.obj"/>
         <boolean name="face_normals" value="true"/>
     </shape>
-    <shape type="ply">
+    <shape type="ply" id="texture_mesh_attribute">
         <string name="filename" value="assets/gem.ply"/>
         <bsdf type="diffuse">
             <texture type="mesh_attribute" name="reflectance"><string name="name" value="vertex_color"/></texture>
         </bsdf>
     </shape>
-    <shape type="serialized"><string name="filename" value="assets/gem.serialized"/></shape>
+    <shape type="serialized">
+        <string name="filename" value="assets/gem.serialized"/>
+        <boolean name="face_normals" value="true"/>
+    </shape>
     <shape type="cone">
         <point name="p0" value="0, -1, 0"/>
         <point name="p1" value="0, 1, 0"/>
@@ -45,7 +49,7 @@
         <float name="u_min" value="0"/><float name="u_max" value="6.2832"/>
         <float name="v_min" value="-1"/><float name="v_max" value="0.8"/>
     </shape>
-    <shape type="plane"><point name="point" value="0, -0.5, 0"/><vector name="normal" value="-0.3, 1, 0.2"/></shape>
+    <shape type="plane"><point name="point" value="0, -1, 0"/><vector name="normal" value="-0.3, 1, 0"/></shape>
     <shape type="torus"><float name="radius" value="0.7"/><float name="tube_radius" value="0.3"/></shape>
     <shape type="triangle">
         <point name="p0" value="-1, -1, 0"/><point name="p1" value="1, -1, 0"/><point name="p2" value="0, 1, 0"/>
@@ -54,7 +58,7 @@
         <shape type="sphere"><point name="center" value="0, -0.4, 0"/><float name="radius" value="0.6"/></shape>
         <shape type="sphere"><point name="center" value="0, 0.55, 0"/><float name="radius" value="0.4"/></shape>
     </shape>
-    <shape type="instance"><ref id="pair"/></shape>
+    <shape type="instance" id="shape_shapegroup"><ref id="pair"/></shape>
 
     <texture type="bitmap" id="tiles"><string name="filename" value="assets/tiles.png"/></texture>
     <texture type="checkerboard" id="squares">
@@ -64,6 +68,7 @@
     </texture>
     <texture type="noise"><string name="pattern" value="marble"/></texture>
 
+    <bsdf type="diffuse"/>
     <bsdf type="plastic" id="blue"><rgb name="diffuse_reflectance" value="0.05, 0.2, 0.6"/></bsdf>
     <bsdf type="conductor" id="gold"><string name="material" value="Au"/></bsdf>
     <bsdf type="roughconductor"><string name="material" value="Cu"/><float name="alpha" value="0.2"/></bsdf>
@@ -94,6 +99,7 @@
         <float name="scale" value="30"/>
         <transform name="to_world"><lookat origin="-1, 3, 4" target="0, 0, 0" up="0, 1, 0"/></transform>
     </emitter>
+    <emitter type="sunsky"><transform name="to_world"><rotate x="1" angle="-90"/></transform></emitter>
     <emitter type="spot">
         <rgb name="intensity" value="80"/>
         <transform name="to_world"><lookat origin="-1, 4, 2" target="0, 0, 0" up="0, 1, 0"/></transform>

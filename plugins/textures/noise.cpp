@@ -37,7 +37,8 @@ struct Noise {
         const float wander = turbulence * octaves({p.x, pattern == Pattern::wood ? p.y / 8 : p.y, p.z});
 
         const float cloud = clamp(0.5F + 1.5F * wander, 0.0F, 1.0F);
-        const float vein = square(square(1 - abs(sin(pi * (p.x + 2 * wander)))));
+        const float haze = square(1 - abs(sin(pi * (p.x + 1.3F * wander))));
+        const float vein = haze * lerp(0.6F, 1.0F, haze);
         const float year = fract(sqrt(p.x * p.x + p.z * p.z) + 0.6F * wander);
         const float ring = min(year * year * 1.2F, (1 - year) * 8);
         return lerp(color0, color1, pattern == Pattern::clouds ? cloud : pattern == Pattern::marble ? vein : ring);
