@@ -42,8 +42,8 @@ private:
 
     float millimetres(const Setup& setup) const {
         float value = 0;
-        const char* end = focal_length.data() + focal_length.size();
-        const std::string_view unit(std::from_chars(focal_length.data(), end, value).ptr, end);
+        const char* end = focal_length.end();
+        const std::string_view unit(std::from_chars(focal_length.begin(), end, value).ptr, end);
         if (!(value > 0 && is_finite(value)) || !(unit.empty() || unit == "mm" || unit == " mm")) {
             setup.fail("focal_length", "focal_length must be a length such as \"50mm\"");
         }

@@ -5,7 +5,6 @@
 
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 namespace lucida::ply {
 
@@ -62,7 +61,7 @@ private:
     double next_binary() {
         std::array<char, sizeof(T)> raw{};
         if (bytes.size() < raw.size()) run_out();
-        std::memcpy(raw.data(), bytes.data(), raw.size());
+        std::copy_n(bytes.begin(), raw.size(), raw.begin());
         bytes.remove_prefix(raw.size());
         if ((encoding == Encoding::big_endian) != (std::endian::native == std::endian::big)) std::ranges::reverse(raw);
         return static_cast<double>(std::bit_cast<T>(raw));
