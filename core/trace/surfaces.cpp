@@ -39,6 +39,10 @@ LUCIDA_KERNEL Surface triangle_surface(const TriangleHit& t, const Ray& ray, con
     const Vec3 shading_normal = select(size * static_cast<float>(t.finish.smooth.value) > 1e-12F,
                                        blended * (t.finish.side / sqrt(size)), normal);
 
+    // The mean height of the corners' tangent planes over the point.
+    const auto height = [&](const Vertex& v) LUCIDA_LAMBDA { return dot(v.position - position, v.normal); };
+    const float bulge = (height(t.a) * (1 - w.x - w.y) + height(t.b) * w.x + height(t.c) * w.y) * t.finish.side;
+
     const Vec2 du = t.b.uv - t.a.uv;
     const Vec2 dv = t.c.uv - t.a.uv;
     const float area = du.x * dv.y - du.y * dv.x;
@@ -57,7 +61,8 @@ LUCIDA_KERNEL Surface triangle_surface(const TriangleHit& t, const Ray& ray, con
             t.finish.material,
             t.finish.light,
             t.finish.interior,
-            t.finish.exterior};
+            t.finish.exterior,
+            t.finish.smooth ? bulge : 0};
 }
 
 LUCIDA_KERNEL TriangleHit moved(const Affine& map, TriangleHit t) {
@@ -174,7 +179,8 @@ void for_each_piece_group(const World& world, Scratch& scratch, int count, Lanes
         const Tree::Member& member = geometry.tree->members[index];
         keys[k] = number >= geometry.tree->triangles ? member.group : 0;
         owners[k] = {&member, member.row(number), &member.to_tree, &geometry.parts[index].finish};
-        if (instance != 0 && keys[k] != 0) owners[k].map = &(poses[k] = world.instances[instance].pose(times[lane]) * member.to_tree);
+        if (instance != 0 && keys[k] != 0)
+            owners[k].map = &(poses[k] = world.instances[instance].pose(times[lane]) * member.to_tree);
     }
     for (const LaneList group : partition(scratch, found, keys)) {
         const Scratch::Scope group_scope(scratch);

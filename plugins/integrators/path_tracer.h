@@ -111,7 +111,7 @@ private:
             goes_on.set(i, strength > 0 && for_bounce[i].extra < survival && path.depth < limits.max_depth);
             path.throughput = path.throughput / survival;
             paths.set(i, path);
-            rays.set(i, surface.ray(bounce.wi, rays[i].time));
+            rays.set(i, surface.bounce(bounce.wi, rays[i].time, has(bounce.lobe, Lobe::straight)));
         });
         count = Wave::compact(count, goes_on, {samples, rays, paths});
     }

@@ -179,7 +179,8 @@ private:
                 SampleId sample = now.samples[i];
                 sample.dimension = sample.dimension * 0x2c1b3c6dU + 0x10000U * (which + 1);
                 to.samples.set(i, sample);
-                to.rays.set(i, surfaces[i].ray(direction, now.rays[i].time));
+                to.rays.set(i, surfaces[i].bounce(direction, now.rays[i].time,
+                                                  dot(direction, now.rays[i].direction) > 0.99999F));
                 to.branches.set(i, child);
                 marks.set(i, (i.index() < count ? min(margin, max_component(child.weight) - 1e-30F) : -1) >= 0);
             };

@@ -42,7 +42,7 @@ inline DirectLight scatter_light(Wave& wave, const Shading& shading, Lanes<Illum
         const Color light = weights[i] * from.weight * scattered[i].value *
                             power_heuristic(from.pdf, scattered[i].pdf * bounce_samples);
         direct.light.set(i, from.pdf > 0 && !is_black(weights[i]) ? light : Color(0));
-        direct.rays.set(i, from.shadow_ray(surfaces[i].leaving(from.direction), times[i]));
+        direct.rays.set(i, from.shadow_ray(surfaces[i].scattering(from.direction), times[i]));
     });
     return direct;
 }

@@ -50,12 +50,25 @@ struct Surface {
     ObjectId light = ObjectId::none;
     ObjectId interior = ObjectId::none;  ///< The medium behind the normal.
     ObjectId exterior = ObjectId::none;
+    /// How far along `normal` lies the curved surface that a mesh's vertex normals imply.
+    float bulge = 0;
 
     /// The nearest point on `direction`'s side from which a ray is clear of this surface.
     LUCIDA_KERNEL Vec3 leaving(Vec3 direction) const {
         return position + normal * copysign(error, dot(direction, normal));
     }
     LUCIDA_KERNEL Ray ray(Vec3 direction, float time) const { return {leaving(direction), infinity, direction, time}; }
+
+    /// `leaving`, for light that the surface scatters. A direction that the curved surface allows but the facet blocks
+    /// starts on the curved one, or coarse meshes would show stepped shadows and black rims (after Hanika 2021,
+    /// "Hacking the Shadow Terminator").
+    LUCIDA_KERNEL Vec3 scattering(Vec3 direction) const {
+        const bool blocked = min(-bulge * dot(direction, normal), bulge * dot(direction, shading_normal)) > 0;
+        return position + normal * (blocked ? bulge + copysign(error, bulge) : copysign(error, dot(direction, normal)));
+    }
+    LUCIDA_KERNEL Ray bounce(Vec3 direction, float time, bool straight) const {
+        return {select(straight, leaving(direction), scattering(direction)), infinity, direction, time};
+    }
 };
 
 /// A point that asks for light.

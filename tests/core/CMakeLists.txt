@@ -1,0 +1,12 @@
+find_package(embree REQUIRED)
+
+lucida_add_test(traversal_test.cpp embree)
+target_include_directories(traversal_test PRIVATE ${PROJECT_SOURCE_DIR}/core)
+target_compile_definitions(traversal_test PRIVATE LUCIDA_EMBREE=${embree_VERSION_MAJOR})
+lucida_add_test(render_test.cpp)
+lucida_add_test(scene_test.cpp)
+lucida_add_test(math_test.cpp)
+target_include_directories(math_test PRIVATE ${PROJECT_SOURCE_DIR}/plugins)
+foreach(suite traversal_test render_test scene_test)
+    add_dependencies(${suite} plugins)
+endforeach()
