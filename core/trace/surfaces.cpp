@@ -7,6 +7,8 @@ namespace {
 
 /// Few enough lanes that their vertices stay in the nearest cache.
 constexpr int lanes_at_once = 128;
+/// The cosine of 30 degrees. A normal further than this from its face was smoothed over a crease, and implies no curve.
+constexpr float widest_curve = 0.866F;
 
 /// Where the rows of one piece lie.
 struct Owner {
@@ -43,6 +45,9 @@ LUCIDA_KERNEL Surface triangle_surface(const TriangleHit& t, const Ray& ray, con
     const auto height = [&](const Vertex& v) LUCIDA_LAMBDA { return dot(v.position - position, v.normal); };
     const float bulge = (height(t.a) * (1 - w.x - w.y) + height(t.b) * w.x + height(t.c) * w.y) * t.finish.side;
 
+    const float agreement =
+        min(abs(dot(flat, t.a.normal)), min(abs(dot(flat, t.b.normal)), abs(dot(flat, t.c.normal))));
+
     const Vec2 du = t.b.uv - t.a.uv;
     const Vec2 dv = t.c.uv - t.a.uv;
     const float area = du.x * dv.y - du.y * dv.x;
@@ -62,7 +67,7 @@ LUCIDA_KERNEL Surface triangle_surface(const TriangleHit& t, const Ray& ray, con
             t.finish.light,
             t.finish.interior,
             t.finish.exterior,
-            t.finish.smooth ? bulge : 0};
+            t.finish.smooth && agreement > widest_curve ? bulge : 0};
 }
 
 LUCIDA_KERNEL TriangleHit moved(const Affine& map, TriangleHit t) {

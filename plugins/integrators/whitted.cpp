@@ -167,48 +167,69 @@ private:
         return has_wide_lights && settings.shadows && bounces < settings.max_bounces;
     }
 
+    /// Writes a child ray for each hit into one part of the next generation.
+    struct Spawner {
+        int count;
+        uint32_t part;
+        Lanes<Surface> surfaces;
+        Generation parents;
+        Generation children;
+        Lanes<Flag> wanted;
+
+        /// The child is traced where its `margin` is not negative.
+        LUCIDA_KERNEL void operator()(Lane i, Vec3 direction, const Branch& child, float margin) const {
+            SampleId sample = parents.samples[i];
+            sample.dimension = sample.dimension * 0x2c1b3c6dU + 0x10000U * (part + 1);
+            const Ray parent = parents.rays[i];
+            children.samples.set(i, sample);
+            children.rays.set(i,
+                              surfaces[i].bounce(direction, parent.time, dot(direction, parent.direction) > 0.99999F));
+            children.branches.set(i, child);
+            wanted.set(i, (i.index() < count ? min(margin, max_component(child.weight) - 1e-30F) : -1) >= 0);
+        }
+    };
+
     /// Fills `next` with each hit's mirror ray, refracted ray and sampled ray, and keeps those that matter.
     int branch(const Shading& shading, const Generation& now, Lanes<Receiver> receivers, Lanes<Random> random,
                const Generation& next, int bounces) {
-        const int count = shading.count;
-        const int part = padded(count);
-        const auto wanted = wave.lanes<Flag>(3 * part);
-        const auto spawner = [&](int which) {
-            return [=, to = next.from(which * part), marks = wanted.from(which * part), surfaces = shading.surfaces](
-                       Lane i, Vec3 direction, const Branch& child, float margin) LUCIDA_LAMBDA {
-                SampleId sample = now.samples[i];
-                sample.dimension = sample.dimension * 0x2c1b3c6dU + 0x10000U * (which + 1);
-                to.samples.set(i, sample);
-                to.rays.set(i, surfaces[i].bounce(direction, now.rays[i].time,
-                                                  dot(direction, now.rays[i].direction) > 0.99999F));
-                to.branches.set(i, child);
-                marks.set(i, (i.index() < count ? min(margin, max_component(child.weight) - 1e-30F) : -1) >= 0);
-            };
+        const int room = padded(shading.count);
+        const auto wanted = wave.lanes<Flag>(3 * room);
+        const auto spawner = [&](int part) {
+            return Spawner{shading.count, static_cast<uint32_t>(part), shading.surfaces,
+                           now,           next.from(part * room),      wanted.from(part * room)};
         };
         const float threshold = bounces < settings.max_bounces ? settings.threshold : infinity;
-        const auto specular = wave.lanes<SpecularRays>(count);
+        const auto specular = wave.lanes<SpecularRays>(shading.count);
         shading.specular_rays(specular);
-        for (const int which : {0, 1}) {
-            const auto rays = specular[which == 0 ? &SpecularRays::reflected : &SpecularRays::transmitted];
-            const Lobe unbent = which == 0 ? Lobe::none : Lobe::straight;
-            for_each(count, [=, spawn = spawner(which), points = shading.points](Lane i) {
-                const Branch parent = now.branches[i];
-                Branch child = select(has(points[i].lobes, unbent), parent, {});
-                child.weight = parent.weight * rays[i].weight;
-                const bool allowed = child.seeks_lights.value == parent.seeks_lights.value;
-                spawn(i, rays[i].wi, child, allowed ? max_component(child.weight) - threshold : -1);
-            });
+        spawn_specular(spawner(0), shading, specular[&SpecularRays::reflected], Lobe::none, threshold);
+        spawn_specular(spawner(1), shading, specular[&SpecularRays::transmitted], Lobe::straight, threshold);
+        if (samples_bounces) {
+            const auto sampled = wave.lanes<Bounce>(shading.count);
+            shading.sample(random, sampled);
+            spawn_sampled(spawner(2), shading, sampled, receivers, threshold, bounces);
         }
-        if (!samples_bounces) return Wave::compact(2 * part, wanted, {next.samples, next.rays, next.branches});
+        return Wave::compact((samples_bounces ? 3 : 2) * room, wanted, {next.samples, next.rays, next.branches});
+    }
 
-        const auto sampled = wave.lanes<Bounce>(count);
-        shading.sample(random, sampled);
-        // A child is traced where its margin is not negative.
+    /// On a material with the lobe `unbent`, the ray carries its parent on.
+    static void spawn_specular(const Spawner& spawn, const Shading& shading, Lanes<SpecularRay> rays, Lobe unbent,
+                               float threshold) {
+        for_each(shading.count, [=, points = shading.points](Lane i) {
+            const Branch parent = spawn.parents.branches[i];
+            Branch child = select(has(points[i].lobes, unbent), parent, {});
+            child.weight = parent.weight * rays[i].weight;
+            const bool allowed = child.seeks_lights.value == parent.seeks_lights.value;
+            spawn(i, rays[i].wi, child, allowed ? max_component(child.weight) - threshold : -1);
+        });
+    }
+
+    void spawn_sampled(const Spawner& spawn, const Shading& shading, Lanes<Bounce> sampled, Lanes<Receiver> receivers,
+                       float threshold, int bounces) const {
         const float seeking_margin = seeks_lights(bounces) ? 0 : -1;
         // Past the last bounce, a ray may still go on through cut-outs, but not for ever.
         const float passing_margin = bounces < settings.max_bounces + 64 ? 0 : -1;
-        for_each(count, [=, spawn = spawner(2), points = shading.points](Lane i) {
-            const Branch parent = now.branches[i];
+        for_each(shading.count, [=, points = shading.points](Lane i) {
+            const Branch parent = spawn.parents.branches[i];
             const Bounce bounce = sampled[i];
             const Color weight = parent.weight * bounce.weight;
             const bool straight = has(bounce.lobe, Lobe::straight);
@@ -221,7 +242,6 @@ private:
             const float margin = straight ? passing_margin : parent.seeks_lights ? -1 : scattering_margin;
             spawn(i, bounce.wi, child, (single ? points[i].lists_specular_rays.value : 0) != 0 ? -1 : margin);
         });
-        return Wave::compact(3 * part, wanted, {next.samples, next.rays, next.branches});
     }
 
     Wave& wave;

@@ -33,7 +33,7 @@ struct Classic {
                unless_black(transmission, Lobe::specular | Lobe::transmission);
     }
 
-    LUCIDA_KERNEL Color albedo() const { return diffuse + reflection + transmission; }
+    LUCIDA_KERNEL Color albedo() const { return diffuse; }
     LUCIDA_KERNEL Color ambient() const { return k_ambient; }
     LUCIDA_KERNEL Color pass_through(Vec3 /*wo*/) const { return transmission; }
 

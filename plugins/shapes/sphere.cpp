@@ -36,7 +36,7 @@ struct Sphere {
     /// Uniform over the cone in which `from` sees the sphere.
     LUCIDA_KERNEL AreaSample sample_toward(Vec3 from, Vec2 random) const {
         const float distance = length(center - from);
-        const bool outside = distance > radius;
+        const bool outside = is_outside(distance);
         const Vec3 w = uniform_cap(random, outside ? cap_height(distance) : 2);
         const float along = distance * w.z - safe_sqrt(square(radius) - square(distance) * (w.x * w.x + w.y * w.y));
         const Vec3 seen = Frame::about((center - from) / distance).to_world(w * along - Vec3{0, 0, distance});
@@ -46,10 +46,13 @@ struct Sphere {
 
     LUCIDA_KERNEL float pdf_toward(Vec3 from, Vec3 p) const {
         const float distance = length(center - from);
-        if (distance <= radius) return 1 / area();
+        if (!is_outside(distance)) return 1 / area();
         const float gap = length(from - p);
         return abs(dot(p - center, from - p)) / (radius * gap * gap * gap * 2 * pi * cap_height(distance));
     }
+
+    /// With a margin, since rounding puts points of the sphere itself on either side.
+    LUCIDA_KERNEL bool is_outside(float distance) const { return distance > 1.001F * radius; }
 
     LUCIDA_KERNEL float cap_height(float distance) const {
         const float sine_squared = square(radius / distance);
