@@ -45,7 +45,7 @@ struct Classic {
 
     LUCIDA_KERNEL Chances chances() const {
         const float highlight = mean(specular) * 2 / (shininess + 1);
-        const float total = max(mean(albedo()) + highlight, 1e-20F);
+        const float total = max(mean(diffuse + reflection + transmission) + highlight, 1e-20F);
         return {mean(diffuse) / total, highlight / total};
     }
 
