@@ -50,6 +50,18 @@ HWY_INLINE auto covers_origin(const V (&x)[3], const V (&y)[3]) {
     return hn::Xor(least >= zero, most <= zero);
 }
 
+/// a b - c, rounded about once where the two nearly cancel.
+template <class V>
+HWY_INLINE V product_less(V a, V b, V c) {
+#if HWY_NATIVE_FMA
+    return hn::MulSub(a, b, c);
+#else
+    // Dekker's split: halves of 12 bits multiply exactly.
+    const auto high = [](V x) { return hn::And(x, hn::Set(hn::DFromV<V>(), float_from_bits(0xfffff000U))); };
+    return high(a) * high(b) - c + high(a) * (b - high(b)) + (a - high(a)) * high(b) + (a - high(a)) * (b - high(b));
+#endif
+}
+
 /// The cross product of a triangle's edges. Each product's rounding is carried along (Kahan), or a sliver's plane would
 /// tilt and shadow itself.
 template <class V>
@@ -57,8 +69,8 @@ HWY_INLINE void plane_normal(const V (&corners)[3][3], V (&normal)[3]) {
     const auto edge = [&](int to, int axis) { return corners[to][axis % 3] - corners[0][axis % 3]; };
     for (int axis = 0; axis < 3; ++axis) {
         const V product = edge(1, axis + 2) * edge(2, axis + 1);
-        normal[axis] = hn::MulSub(edge(1, axis + 1), edge(2, axis + 2), product) +
-                       hn::NegMulAdd(edge(1, axis + 2), edge(2, axis + 1), product);
+        normal[axis] = product_less(edge(1, axis + 1), edge(2, axis + 2), product) -
+                       product_less(edge(1, axis + 2), edge(2, axis + 1), product);
     }
 }
 
