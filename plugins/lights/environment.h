@@ -15,16 +15,27 @@ struct Environment {
     GridSampler sampler;
     float mean_luminance = 0;
 
-    /// `fill_row(row, std::span<float>)` gives the luminance in each cell, for the rows in order.
+    /// `fill_row(row, std::span<float>)` gives the luminance in each cell, for the rows in order, twice over.
+    /// `compensate` leaves more of the dim parts to the materials' own samples (Karlik et al. 2019, "MIS
+    /// Compensation"). They keep a quarter of their weight, for integrators that sample only lights.
     template <class FillRow>
-    void prepare_sampling(Setup& setup, int columns, int rows, FillRow fill_row) {
+    void prepare_sampling(Setup& setup, int columns, int rows, bool compensate, FillRow fill_row) {
         require_invertible(setup, to_world);
+        const auto sine = [rows](int row) { return sin(pi * middle_of(row, rows)); };
+        std::vector<float> cells(columns);
+        double sum = 0;
+        for (int row = 0; row < rows; ++row) {
+            fill_row(row, std::span(cells));
+            sum += std::reduce(cells.begin(), cells.end(), 0.0) * sine(row);
+        }
+        mean_luminance = static_cast<float>(sum / columns / rows) * pi / 2;
+
+        const float level = compensate ? mean_luminance : 0;
         sampler = GridSampler(setup, columns, rows, [&](int row, std::span<float> weights) {
             fill_row(row, weights);
-            const float sine = sin(pi * middle_of(row, rows));
-            for (float& weight : weights) weight *= sine;
+            const float area = sine(row);
+            for (float& weight : weights) weight = max(weight - level, weight / 4) * area;
         });
-        mean_luminance = sampler.mean_weight() * pi / 2;
     }
 
     /// In the grid's own space.

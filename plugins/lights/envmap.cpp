@@ -1,6 +1,6 @@
 #include "environment.h"
 
-#include <lucida/texels.h>
+#include <lucida/texel_prefetch.h>
 
 namespace lucida {
 
@@ -8,7 +8,7 @@ namespace lucida {
 struct EnvironmentMap : Environment {
     std::string_view filename;
     float scale = 1;
-    Flag mis_compensation = false;
+    Flag mis_compensation = true;
 
     Texels texels;
     TexelFormat format = TexelFormat::floats;
@@ -19,7 +19,8 @@ struct EnvironmentMap : Environment {
         about.path(&EnvironmentMap::filename, "filename", "A latitude-longitude image, best in high dynamic range");
         about.value(&EnvironmentMap::scale, "scale", "Multiplies the image").at_least(0);
         about.value(&EnvironmentMap::to_world, "to_world", "Turns the panorama");
-        about.value(&EnvironmentMap::mis_compensation, "mis_compensation", "Has no effect");
+        about.value(&EnvironmentMap::mis_compensation, "mis_compensation",
+                    "Sample the bright parts more, for less noise");
     }
 
     void prepare(Setup& setup) {
@@ -32,8 +33,8 @@ struct EnvironmentMap : Environment {
         const int parts = clamp(512 / max(texels.width, texels.height), 1, 8);
         std::vector<float> upper(texels.width + 1);
         std::vector<float> lower(texels.width + 1);
-        read_luminance(0, lower);
         const auto fill_row = [&](int row, std::span<float> cells) {
+            if (row == 0) read_luminance(0, lower);
             if (row % parts == 0) {
                 upper.swap(lower);
                 read_luminance(min(row / parts + 1, texels.height - 1), lower);
@@ -47,7 +48,7 @@ struct EnvironmentMap : Environment {
                 }
             }
         };
-        prepare_sampling(setup, texels.width * parts, max(texels.height - 1, 1) * parts, fill_row);
+        prepare_sampling(setup, texels.width * parts, max(texels.height - 1, 1) * parts, mis_compensation, fill_row);
     }
 
     /// With the first pixel again at the end.
@@ -63,17 +64,42 @@ struct EnvironmentMap : Environment {
         return {channel(c.r), channel(c.g), channel(c.b)};
     }
 
-    LightExtent extent() const { return {.reach = Reach::environment, .strength = mean_luminance * scale}; }
+    LUCIDA_KERNEL Vec2 position(const LightSample& at) const {
+        return {clamp(at.uv.x, 0.0F, below_one) * static_cast<float>(texels.width),
+                clamp(at.uv.y, 0.0F, 1.0F) * static_cast<float>(texels.height - 1)};
+    }
 
     LUCIDA_KERNEL Color radiance(const LightSample& at) const {
-        const float x = clamp(at.uv.x, 0.0F, below_one) * static_cast<float>(texels.width);
-        const float y = clamp(at.uv.y, 0.0F, 1.0F) * static_cast<float>(texels.height - 1);
+        const auto [x, y] = position(at);
         const Rgba texel = texels.bilinear(format, TexelSpan::around(x, texels.width, true),
                                            TexelSpan::around(y, texels.height, false));
         return usable(texel.color) * scale;
     }
 };
 
+/// Written out, because it looks at the whole batch before it reads the image.
+class EnvironmentMapAdapter final : public Adapter<Light, EnvironmentMap> {
+public:
+    explicit EnvironmentMapAdapter(Setup& setup) : Adapter(setup) {
+        extent = {.reach = Reach::environment, .strength = self.mean_luminance * self.scale};
+    }
+
+    void sample(const Batch<LightQuery, LightSample>& batch) const override {
+        run(batch,
+            [](const EnvironmentMap& map, const LightQuery& query) { return map.sample(query.from, query.random); });
+    }
+
+    void locate(const Batch<Vec3, LightSample>& batch) const override {
+        run(batch, [](const EnvironmentMap& map, Vec3 direction) { return map.locate(direction); });
+    }
+
+    void radiance(const Batch<LightSample, Color>& batch) const override {
+        prefetch_texels(self.texels, self.format, batch.count, batch.in,
+                        [map = self](const LightSample& at) { return map.position(at); });
+        run(batch, [](const EnvironmentMap& map, const LightSample& at) { return map.radiance(at); });
+    }
+};
+
 }  // namespace lucida
 
-LUCIDA_LIGHT(lucida::EnvironmentMap, "envmap")
+LUCIDA_PLUGIN(lucida::EnvironmentMapAdapter, lucida::EnvironmentMap, "envmap")

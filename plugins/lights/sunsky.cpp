@@ -57,7 +57,7 @@ struct SunSky : Environment, PlaceAndTime {
         const float elevation = asin(max(sun.z, 0.0F));
         for (int i = 0; i < 3; ++i) sky[i] = SkyChannel(i, turbidity, clamp(albedo[i], 0.0F, 1.0F), elevation);
         constexpr int rows = 64;
-        prepare_sampling(setup, 2 * rows, rows, [&](int row, std::span<float> cells) {
+        prepare_sampling(setup, 2 * rows, rows, false, [&](int row, std::span<float> cells) {
             const float v = middle_of(row, rows);
             for (int x = 0; x < 2 * rows; ++x) cells[x] = luminance(sky_at({middle_of(x, 2 * rows), v}));
         });

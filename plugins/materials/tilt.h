@@ -15,7 +15,13 @@ struct Tilt {
         about.nested(&T::material, "material", "Material of the surface").required().any_name();
         about.value(&T::flip_invalid_normals, "flip_invalid_normals",
                     "Turn back a normal that faces away from the ray");
-        about.value(&T::use_shadowing_function, "use_shadowing_function", "Soften the edge of the unlit side");
+        about.value(&T::use_shadowing_function, "use_shadowing_function",
+                    "Has no effect: the unlit side's edge is always soft");
+    }
+
+    void prepare(Setup& setup) const {
+        if (!use_shadowing_function)
+            setup.warn("use_shadowing_function stays on: the edge of the unlit side is softened");
     }
 
     /// `normal` may have any length. The flip is that of Schüssler et al. 2017.

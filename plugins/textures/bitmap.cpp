@@ -1,4 +1,4 @@
-#include <lucida/texels.h>
+#include <lucida/texel_prefetch.h>
 #include <lucida/texture.h>
 
 namespace lucida {
@@ -40,9 +40,6 @@ struct BitmapTexture {
         layout = static_cast<int>(filter) * texel_formats + static_cast<int>(Texels::format_of(image, raw));
     }
 
-    bool has_alpha() const { return transparent; }
-    float aspect() const { return static_cast<float>(texels.width) / static_cast<float>(texels.height); }
-
     /// A few thousand pixels will do, except to say that an image is black.
     Color average() const {
         const Color estimate = average_of_every(texels.width * texels.height / 4000 | 1);
@@ -68,10 +65,14 @@ struct BitmapTexture {
         return clamp(inside, 0.0F, 1.0F) * static_cast<float>(count);
     }
 
-    LUCIDA_KERNEL Rgba evaluate(const TexturePoint& at) const {
+    /// In pixels from the top left corner.
+    LUCIDA_KERNEL Vec2 position(const TexturePoint& at) const {
         const Vec3 uv = to_uv.point({at.uv.x, at.uv.y, 0});
-        const float x = wrapped(uv.x, texels.width);
-        const float y = wrapped(uv.y, texels.height);
+        return {wrapped(uv.x, texels.width), wrapped(uv.y, texels.height)};
+    }
+
+    LUCIDA_KERNEL Rgba evaluate(const TexturePoint& at) const {
+        const auto [x, y] = position(at);
         if (layout >= texel_formats) {
             const int row = min(static_cast<int>(y), texels.height - 1);
             return texels.at(format(), row * texels.width + min(static_cast<int>(x), texels.width - 1));
@@ -81,6 +82,22 @@ struct BitmapTexture {
     }
 };
 
+/// Written out, because it looks at the whole batch before it reads any of it.
+class BitmapAdapter final : public Adapter<Texture, BitmapTexture> {
+public:
+    explicit BitmapAdapter(Setup& setup) : Adapter(setup) {
+        average = self.average();
+        has_alpha = self.transparent;
+        aspect = static_cast<float>(self.texels.width) / static_cast<float>(self.texels.height);
+    }
+
+    void evaluate(const Batch<TexturePoint, Rgba>& batch) const override {
+        prefetch_texels(self.texels, self.format(), batch.count, batch.in,
+                        [image = self](const TexturePoint& at) { return image.position(at) - Vec2{0.5F, 0.5F}; });
+        run(batch, [](const BitmapTexture& image, const TexturePoint& at) { return image.evaluate(at); });
+    }
+};
+
 }  // namespace lucida
 
-LUCIDA_TEXTURE(lucida::BitmapTexture, "bitmap")
+LUCIDA_PLUGIN(lucida::BitmapAdapter, lucida::BitmapTexture, "bitmap")

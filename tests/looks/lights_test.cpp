@@ -119,13 +119,18 @@ private slots:
     void a_sun_of_one_pixel_is_found() {
         Bitmap image = panorama(2048, 1025, 0.1F);
         image.floats[512 * 2048 + 2047].color = 1e6F;
-        Sample sky("envmap", {}, image);
+        Sample sky("envmap", {{"mis_compensation", 0}}, image);
         const Survey found = survey(sky);
         const float power = 0.4F * pi + 1e6F * square(pi / 1024);
         VERIFY_NEAR(found.power, power, 5e-3F);
         VERIFY_NEAR(sky->extent.strength * 4 * pi, power, 5e-3F);
         QVERIFY(found.relative_variance < 1);
         QVERIFY(found.mislocated < 2e-3F);
+
+        Sample compensated("envmap", {}, image);
+        VERIFY_NEAR(survey(compensated).power, power, 5e-3F);
+        const Vec3 blue{0, 0.6F, 0.8F};
+        QVERIFY(compensated(&Light::locate, blue).pdf < sky(&Light::locate, blue).pdf);
     }
 
     void black_and_spoilt_panoramas_stay_finite() {
