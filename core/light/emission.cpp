@@ -6,7 +6,8 @@
 namespace lucida {
 namespace {
 
-void piece_densities(Scratch& scratch, const PlacedPieces& pieces, Lanes<Receiver> from, Lanes<Surface> at, Lanes<float> out) {
+void piece_densities(Scratch& scratch, const PlacedPieces& pieces, Lanes<Receiver> from, Lanes<Surface> at,
+                     Lanes<float> out) {
     const auto local = scratch.lanes<PointPair>(pieces.count);
     for_each(pieces.count, [=](Lane i) {
         const Affine map = pieces.to_world[i];
@@ -38,15 +39,18 @@ void surface_emission(WaveState& wave, int count, Lanes<Ray> rays, Lanes<Surface
     if (lights.has_triangles) {
         const auto emitters = gather_emitters(wave, count, picks[&LightPick::emitter], rays[&Ray::time]);
         for_each(count, [=](Lane i) {
-            densities.set(i, TriangleLight(emitters[i], from[i].position).pdf(length(at[i].position - from[i].position)));
+            densities.set(i,
+                          TriangleLight(emitters[i], from[i].position).pdf(length(at[i].position - from[i].position)));
         });
     }
     if (lights.has_pieces) {
-        for_each_piece_group(wave.scene.world, scratch, count, at[&Surface::instance], at[&Surface::primitive], rays[&Ray::time],
-                             [&](LaneList lanes, const PlacedPieces& pieces) {
-                                 if (pieces.count == count) return piece_densities(scratch, pieces, from, at, densities);
+        for_each_piece_group(wave.scene.world, scratch, count, at[&Surface::instance], at[&Surface::primitive],
+                             rays[&Ray::time], [&](LaneList lanes, const PlacedPieces& pieces) {
+                                 if (pieces.count == count)
+                                     return piece_densities(scratch, pieces, from, at, densities);
                                  const auto found = scratch.lanes<float>(pieces.count);
-                                 piece_densities(scratch, pieces, gathered(scratch, lanes, from), gathered(scratch, lanes, at), found);
+                                 piece_densities(scratch, pieces, gathered(scratch, lanes, from),
+                                                 gathered(scratch, lanes, at), found);
                                  scatter_lanes(lanes, found, densities);
                              });
     }
@@ -71,7 +75,9 @@ void environment_emission(WaveState& wave, int count, Lanes<Vec3> directions, Li
     const auto points = scratch.lanes<LightPoint>(count);
     const auto radiance = scratch.lanes<Color>(count);
     broadcast_row(count, words_of(lights.emitters[lights.environment]), emitters);
-    Wave(wave).bind<Light>(count, emitters[&Emitter::light]).call(&Light::locate, directions, points[&LightPoint::sample]);
+    Wave(wave)
+        .bind<Light>(count, emitters[&Emitter::light])
+        .call(&Light::locate, directions, points[&LightPoint::sample]);
     evaluate_lights(wave, count, emitters, points, radiance);
     const float share = choice == LightChoice::one ? lights.share_of(lights.environment) : 1;
     for_each(count, [=](Lane i) { out.set(i, {radiance[i], points[i].sample.pdf * share}); });

@@ -71,7 +71,8 @@ LUCIDA_KERNEL float importance(const Branch& branch, const Receiver& at) {
     const float per_distance = rough_inverse_root(length_squared(offset) + 1e-30F);
     const float facing = (branch.radius - dot(branch.axis, offset)) * per_distance + branch.leeway;
     const float arriving = (branch.radius + dot(at.normal, offset)) * per_distance + (1 - length_squared(at.normal));
-    return branch.strength * clamp(facing, 0.0F, 1.0F) * clamp(arriving, 0.0F, 1.0F) * square(min(per_distance, branch.per_radius));
+    return branch.strength * clamp(facing, 0.0F, 1.0F) * clamp(arriving, 0.0F, 1.0F) *
+           square(min(per_distance, branch.per_radius));
 }
 
 struct Descent {
@@ -138,8 +139,8 @@ uint32_t LightTree::add_node(std::span<Item> items, uint32_t first_place) {
         const float radius = length(bounds.box.size()) * 0.5005F + 8 * rounding_error * length(bounds.box.center());
         const uint32_t child = part.size() > 1 ? add_node(part, first_place) : 0;
         first_place += static_cast<uint32_t>(part.size());
-        nodes[index].branches[k++] = {
-            bounds.box.center(), radius, bounds.axis, bounds.strength, leeway, 1 / max(radius, 1e-12F), child,          first_place - 1};
+        nodes[index].branches[k++] = {bounds.box.center(),     radius, bounds.axis,    bounds.strength, leeway,
+                                      1 / max(radius, 1e-12F), child,  first_place - 1};
     }
     return index;
 }

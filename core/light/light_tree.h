@@ -14,7 +14,7 @@ namespace lucida {
 struct LightBounds {
     Bounds box{};
     Vec3 axis{0, 0, 1};
-    float spread = 0;  ///< The largest angle between the axis and a normal.
+    float spread = 0;    ///< The largest angle between the axis and a normal.
     float strength = 0;  ///< The greatest intensity.
 };
 
@@ -34,8 +34,8 @@ public:
         Vec3 axis{0, 0, 1};
         float strength = 0;
         float leeway = 0;  ///< The sine of the spread, and more than 1 past a right angle.
-float per_radius = 0;
-        uint32_t node = 0;    ///< Zero for a single light.
+        float per_radius = 0;
+        uint32_t node = 0;         ///< Zero for a single light.
         uint32_t last = no_index;  ///< The highest place, in the tree's order, of the lights that it holds.
     };
     struct Node {

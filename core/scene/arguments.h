@@ -12,9 +12,9 @@ struct Argument {
     const Parameter* parameter = nullptr;
     const Property* property = nullptr;
     bool is_common = false;
-    bool is_fallback = false;            ///< Taken from the parameter that this one `defaults_to`.
+    bool is_fallback = false;             ///< Taken from the parameter that this one `defaults_to`.
     std::shared_ptr<const Made> child{};  ///< For a nested object.
-    std::string path{};                  ///< For a file.
+    std::string path{};                   ///< For a file.
 };
 
 /// Throws SceneError for a property that fits no parameter, and for a required parameter without one.

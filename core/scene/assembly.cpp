@@ -57,11 +57,13 @@ public:
             if (node.kind != Kind::primitive || node.hidden || !primitive_of(*shape).is_drawn) continue;
             if (stands_still(*shape)) {
                 still.push_back({shape, index});
-            } else if ((instance_count += count_instances(*shape)) > most_instances) {
-                throw SceneError(node.origin, "the scene expands to more than the limit of 20,000,000 instances");
-            } else {
-                expand(*shape, {}, index, ObjectId::none);
+                continue;
             }
+            instance_count += count_instances(*shape);
+            if (instance_count > most_instances) {
+                throw SceneError(node.origin, "the scene expands to more than the limit of 20,000,000 instances");
+            }
+            expand(*shape, {}, index, ObjectId::none);
         }
         if (input.rebuild == Rebuild::whole || !reuse_main_tree(still)) plans[0].entries = std::move(still);
         build_geometries();
@@ -190,7 +192,9 @@ private:
         }
         tbb::parallel_for(std::size_t{0}, plans.size(), [&](std::size_t i) {
             auto& tree = geometries[i]->tree;
-            if (owners[i] != i || tree || (tree = store.trees.find(keys[i]))) return;
+            if (owners[i] != i || tree) return;
+            tree = store.trees.find(keys[i]);
+            if (tree) return;
             const bool hurry = input.rebuild == Rebuild::edited && !plans[i].placed;
             tree = store.trees.insert(keys[i], std::make_unique<Tree>(placements[i], hurry));
             ++trees_built;

@@ -130,9 +130,11 @@ std::unique_ptr<Object> make_shape(const Made& made, const Setup& setup) {
 void construct(Made& made, const Declaration* declaration, Workshop& workshop, float aspect) {
     ObjectSetup setup(made, declaration, workshop, aspect);
     try {
-        if (declaration == nullptr || declaration->kind != Kind::primitive) made.common = default_common(made.node->kind);
+        if (declaration == nullptr || declaration->kind != Kind::primitive)
+            made.common = default_common(made.node->kind);
         std::visit([&](auto& common) { setup.write_all(&common, true); }, made.common);
-        made.object = declaration == nullptr ? make_shape(made, setup) : std::unique_ptr<Object>(declaration->create(setup));
+        made.object =
+            declaration == nullptr ? make_shape(made, setup) : std::unique_ptr<Object>(declaration->create(setup));
     } catch (const SceneError&) {
         throw;
     } catch (const std::exception& error) {

@@ -19,16 +19,19 @@ bool is_made_by_render(const Node& node) {
 
 void make_objects(SceneData& scene) {
     std::vector<NodePtr> nodes;
-    std::ranges::copy_if(scene.source.objects, std::back_inserter(nodes), [](auto& node) { return !is_made_by_render(*node); });
+    std::ranges::copy_if(scene.source.objects, std::back_inserter(nodes),
+                         [](auto& node) { return !is_made_by_render(*node); });
     for (const NodePtr& node : scene.source.objects) {
         if (node->kind == Kind::camera && node->child(Kind::medium)) nodes.push_back(node->child(Kind::medium));
     }
     nodes.push_back(std::make_shared<const Node>(default_node(Kind::material)));
     nodes.push_back(black_material());
-    const std::vector<MadePtr> made = scene.workshop->make({nodes, scene.source.search_path}, &scene.statistics.objects_made);
+    const std::vector<MadePtr> made =
+        scene.workshop->make({nodes, scene.source.search_path}, &scene.statistics.objects_made);
 
     auto next = made.begin();
-    for (const NodePtr& node : scene.source.objects) scene.objects.push_back(is_made_by_render(*node) ? nullptr : *next++);
+    for (const NodePtr& node : scene.source.objects)
+        scene.objects.push_back(is_made_by_render(*node) ? nullptr : *next++);
     scene.objects.insert(scene.objects.end(), next, made.end());
 }
 
@@ -130,8 +133,9 @@ std::shared_ptr<const Scene> SceneBuilder::build(ResolvedScene source, Rebuild r
     fill_table(*scene);
     try {
         const auto defaults = scene->objects.rbegin();
-        static_cast<Assembly&>(*scene) = assemble(
-            {scene->source.objects, scene->objects, &scene->table, defaults[1]->id, defaults[0]->id, rebuild}, state->trees);
+        static_cast<Assembly&>(*scene) =
+            assemble({scene->source.objects, scene->objects, &scene->table, defaults[1]->id, defaults[0]->id, rebuild},
+                     state->trees);
         add_lights(*scene);
     } catch (const std::length_error& limit) {
         throw SceneError({std::make_shared<std::filesystem::path>(scene->source.file)}, limit.what());

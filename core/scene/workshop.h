@@ -37,7 +37,7 @@ struct Made {
 
     std::uint64_t key = 0;
     ObjectId id = ObjectId::none;
-    uint32_t group = 0;  ///< `Object::group` as a number, never zero.
+    uint32_t group = 0;           ///< `Object::group` as a number, never zero.
     std::shared_ptr<IdPool> ids;  ///< Null for a shape, which stands in no ObjectTable.
 };
 

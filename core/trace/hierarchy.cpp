@@ -35,7 +35,8 @@ struct Draft {
     }
 };
 
-static_assert(sizeof(Reference) == sizeof(RTCBuildPrimitive) && offsetof(Reference, high) == offsetof(RTCBuildPrimitive, upper_x) &&
+static_assert(sizeof(Reference) == sizeof(RTCBuildPrimitive) &&
+              offsetof(Reference, high) == offsetof(RTCBuildPrimitive, upper_x) &&
               offsetof(Reference, id) == offsetof(RTCBuildPrimitive, primID));
 
 RTCDevice device() {
@@ -65,9 +66,10 @@ const Draft* make_draft(const BuildInput& input, RTCBVH owner, Bounds& bounds) {
     };
     arguments.setNodeBounds = [](void* node, const RTCBounds** boxes, unsigned count, void*) {
         for (unsigned i = 0; i < count; ++i) {
- const RTCBounds& b = *boxes[i];
- static_cast<Draft*>(node)->children[i].box = {{b.lower_x, b.lower_y, b.lower_z}, {b.upper_x, b.upper_y, b.upper_z}};
-}
+            const RTCBounds& b = *boxes[i];
+            static_cast<Draft*>(node)->children[i].box = {{b.lower_x, b.lower_y, b.lower_z},
+                                                          {b.upper_x, b.upper_y, b.upper_z}};
+        }
     };
     arguments.createLeaf = [](RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* members, std::size_t count,
                               void*) -> void* {

@@ -92,7 +92,7 @@ Motion Motion::from(const Animation& animation) {
 
 Affine Motion::at(float time) const {
     Affine pose = fixed.affine();
-    for (auto link = links.rbegin(); link != links.rend(); ++link) pose = link->before * (link->track->at(time) * pose);
+    for (std::size_t i = links.size(); i-- > 0;) pose = links[i].before * (links[i].track->at(time) * pose);
     return pose;
 }
 

@@ -58,7 +58,8 @@ public:
             const std::span extra(list.data() + starts[i], starts[i + 1] - starts[i]);
             if (!extra.empty()) cut(input.corners(list[i].id), list[i], extra);
         });
-        return std::remove_if(list.data() + list.size(), list.data() + starts.back(), [](const Reference& r) { return r.box().empty(); });
+        return std::remove_if(list.data() + list.size(), list.data() + starts.back(),
+                              [](const Reference& r) { return r.box().empty(); });
     }
 
 private:
@@ -77,7 +78,9 @@ private:
         for (int axis = 0; axis < 3; ++axis) {
             const float size = box.size()[axis];
             if (size < max_component(box.size()) / 8) continue;
-            const auto cell_of = [&](float x) { return static_cast<uint32_t>(clamp((x - origin[axis]) / cell, 0.0F, grid - 1)); };
+            const auto cell_of = [&](float x) {
+                return static_cast<uint32_t>(clamp((x - origin[axis]) / cell, 0.0F, grid - 1));
+            };
             const uint32_t high = cell_of(box.high[axis] - size / 16);
             const auto level = static_cast<int>(std::bit_width(cell_of(box.low[axis] + size / 16) ^ high));
             if (level <= best.level) continue;
@@ -100,7 +103,8 @@ private:
         if (extra.empty()) return;
         const Plane plane = plane_of(piece.box());
         const auto sides = split_triangle(corners, piece.box(), plane.axis, plane.position);
-        if (plane.level == 0 || sides[0].empty() || sides[1].empty()) return void(std::ranges::fill(extra, Reference({}, 0)));
+        if (plane.level == 0 || sides[0].empty() || sides[1].empty())
+            return void(std::ranges::fill(extra, Reference({}, 0)));
         const float low = max_component(sides[0].size());
         const float share = clamp(low / (low + max_component(sides[1].size())), 0.0F, 1.0F);
         const auto below = static_cast<std::size_t>(std::lround(static_cast<float>(extra.size() - 1) * share));
@@ -128,7 +132,9 @@ std::span<Reference> make_references(const BuildInput& input, Buffer& memory, Bo
     auto* const list = reinterpret_cast<Reference*>(memory.data());
     tbb::parallel_for(0U, input.count, [&](uint32_t id) { list[id] = {padded_box(input, id), id}; });
     // Embree's builder squares coordinates.
-    const auto unusable = [](const Reference& r) { return !r.box().finite() || max_component(max(abs(r.low), abs(r.high))) > 1e18F; };
+    const auto unusable = [](const Reference& r) {
+        return !r.box().finite() || max_component(max(abs(r.low), abs(r.high))) > 1e18F;
+    };
     const std::span whole(list, std::remove_if(list, list + input.count, unusable));
     for (const Reference& reference : whole) bounds.add(reference.box());
     return room == 0 ? whole : std::span(list, Cutter(input, bounds).run(whole, room));

@@ -33,8 +33,8 @@ Tree::Tree(std::span<const Placement> placements, bool hurry) {
         static_cast<Placement&>(member) = placement;
         member.is_mapped = placement.to_tree != Affine{};
         member.to_local = Unmap(placement.to_tree);
-member.rows = placement.primitive->rows.data();
-member.row_words = placement.primitive->row_words;
+        member.rows = placement.primitive->rows.data();
+        member.row_words = placement.primitive->row_words;
     }
     std::size_t mapped_vertices = 0;
     number_primitives(mapped_vertices);
@@ -56,7 +56,6 @@ member.row_words = placement.primitive->row_words;
             member.bounds.add(member.to_tree.bounds(box));
             if (!box.empty() && !box.finite()) endless.push_back(number);
             list[number++].member = index;
-            
         }
     }
     tbb::parallel_for(0U, static_cast<uint32_t>(members.size()), [&](uint32_t index) {

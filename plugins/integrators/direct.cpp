@@ -9,7 +9,8 @@ struct Direct {
     Flag hide_emitters = false;
 
     static void describe(Description<Direct>& about) {
-        constexpr std::string_view no_effect = "Has no effect: each sample takes one of the lights and one of the material";
+        constexpr std::string_view no_effect =
+            "Has no effect: each sample takes one of the lights and one of the material";
         about.summary("Only the light that bounces once on its way to the camera.");
         about.value(&Direct::shading_samples, "shading_samples", no_effect).at_least(0);
         about.value(&Direct::emitter_samples, "emitter_samples", no_effect).at_least(0);

@@ -3,7 +3,9 @@
 namespace lucida {
 
 struct Independent {
-    static void describe(Description<Independent>& about) { about.summary("Plain random numbers, with no stratification."); }
+    static void describe(Description<Independent>& about) {
+        about.summary("Plain random numbers, with no stratification.");
+    }
 
     LUCIDA_KERNEL static Random sample(uint32_t stream, uint32_t index) {
         const uint32_t start = hash(stream, index);

@@ -3,9 +3,7 @@
 namespace lucida {
 
 struct LowDiscrepancy : SobolPoints {
-    static void describe(Description<LowDiscrepancy>& about) {
-        about.summary("Another name for `sobol`.");
-    }
+    static void describe(Description<LowDiscrepancy>& about) { about.summary("Another name for `sobol`."); }
 };
 
 }  // namespace lucida
