@@ -7,9 +7,9 @@
         <integer name="max_depth" value="12"/>
     </integrator>
     <sensor type="perspective" id="camera">
-        <float name="fov" value="36"/>
+        <float name="fov" value="33"/>
         <transform name="to_world">
-            <lookat origin="0.5, 3.3, 4.6" target="0, -0.1, 0.55" up="0, 1, 0"/>
+            <lookat origin="0.45, 2.3, 4.9" target="0.1, 0.1, 0.9" up="0, 1, 0"/>
         </transform>
         <sampler type="sobol">
             <integer name="sample_count" value="64"/>
@@ -21,7 +21,7 @@
     </sensor>
 
     <emitter type="directional" id="sun">
-        <vector name="direction" value="0.55, -1, 0.3"/>
+        <vector name="direction" value="0.8, -1, 0.22"/>
         <rgb name="irradiance" value="2.7, 2.5, 2.15"/>
     </emitter>
     <emitter type="constant" id="sky">
@@ -65,27 +65,27 @@
             <scale value="3, 0.5, 0.1"/>
             <translate value="0, -0.5, -3.9"/>
         </transform>
-        <ref id="stone"/>
+        <ref id="tiles"/>
     </shape>
     <shape type="cube" id="left-wall">
         <transform name="to_world">
             <scale value="0.1, 0.5, 3.3"/>
             <translate value="-3.1, -0.5, -0.7"/>
         </transform>
-        <ref id="stone"/>
+        <ref id="tiles"/>
     </shape>
     <shape type="cube" id="right-wall">
         <transform name="to_world">
             <scale value="0.1, 0.5, 3.3"/>
             <translate value="3.1, -0.5, -0.7"/>
         </transform>
-        <ref id="stone"/>
+        <ref id="tiles"/>
     </shape>
     <shape type="heightfield" id="water">
-        <string name="formula" value="0.010*sin(17*x + 6*y + 1.6*sin(5*y)) + 0.008*sin(21*y - 8*x + 1.8*sin(6*x + 1)) + 0.004*sin(27*x + 24*y + 2*sin(7*x - 4*y))"/>
+        <string name="formula" value="0.006*sin(24*x + 9*y + 1.6*sin(8*y)) + 0.005*sin(29*y - 11*x + 1.8*sin(9*x + 1)) + 0.003*sin(30*x + 31*y + 2*sin(9*x - 5*y))"/>
         <integer name="resolution" value="320"/>
         <transform name="to_world">
-            <scale value="3.05, 3.05, 2.2"/>
+            <scale value="3.05, 3.05, 2.6"/>
             <rotate x="1" angle="-90"/>
             <translate value="0, -0.15, -1"/>
         </transform>
@@ -129,7 +129,7 @@
             <float name="top_radius" value="0.02"/>
         </shape>
         <transform name="to_world">
-            <translate value="-0.55, 0.001, 1.5"/>
+            <translate value="-0.4, 0.001, 1.55"/>
         </transform>
         <bsdf type="dielectric"/>
     </shape>

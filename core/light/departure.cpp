@@ -21,13 +21,12 @@ struct StartRandom {
     Vec2 place{};
     Vec2 direction{};
     float face = 0;
+    Vec3 lobe{};  ///< `direction` about +z: by the cosine for a surface, even within its cone for a point.
 };
 
-LUCIDA_KERNEL Start from_surface(const SurfacePoint& p, Vec2 barycentric, float area, Vec2 random) {
-    const Vec3 local = cosine_hemisphere(random);
-    const LightSample sample{
-        .direction = -Frame::about(p.normal).to_world(local), .distance = 1, .uv = p.uv, .cosine = local.z};
-    return {{sample, p.position, barycentric}, p.normal, p.error, area * pi};
+LUCIDA_KERNEL Start from_surface(const SurfacePoint& p, Vec2 barycentric, float area, Vec3 local) {
+    const Vec3 back = -Frame::about(p.normal).to_world(local);
+    return {{{back, 1, 1, p.uv, local.z}, p.position, barycentric}, p.normal, p.error, area * pi};
 }
 
 void start_on_triangles(int count, Lanes<Emitter> emitters, Lanes<StartRandom> random, Lanes<Start> out) {
@@ -36,7 +35,7 @@ void start_on_triangles(int count, Lanes<Emitter> emitters, Lanes<StartRandom> r
         const Vec2 w = uniform_triangle(random[i].place);
         const SurfacePoint point = point_on(e, w);
         const float area = abs(dot(cross(e.edge1, e.edge2), point.normal)) / 2;
-        out.set(i, from_surface(point, w, area, random[i].direction));
+        out.set(i, from_surface(point, w, area, random[i].lobe));
     });
 }
 
@@ -47,7 +46,7 @@ void start_on_pieces(Scratch& scratch, const PlacedPieces& pieces, Lanes<StartRa
     pieces.primitive->sample({pieces.count, queries, samples, pieces.parameters});
     for_each(pieces.count, [=](Lane i) {
         const WorldPoint placed = to_world(pieces.to_world[i], samples[i].point, pieces.finishes[i].side);
-        out.set(i, from_surface(placed.point, {}, placed.stretch / samples[i].pdf, random[i].direction));
+        out.set(i, from_surface(placed.point, {}, placed.stretch / samples[i].pdf, random[i].lobe));
     });
 }
 
@@ -83,13 +82,15 @@ void start_at_free_lights(Wave& wave, const Bounds& arena, int count, Lanes<Emit
         const LightExtent& extent = static_cast<const Light&>(wave.object(emitters[i].light)).extent;
         cones.set(i, {extent.position, extent.axis, 1 - extent.cos_spread});
     }
+    const auto lobes = random[&StartRandom::lobe];
+    for_each(count, [=](Lane i) { lobes.set(i, uniform_cap(random[i].direction, cones[i].height)); });
     for_each(count, [=](Lane i) {
         const Cone cone = cones[i];
-        const Vec3 direction = Frame::about(cone.axis).to_world(uniform_cap(random[i].direction, cone.height));
+        const Vec3 direction = Frame::about(cone.axis).to_world(lobes[i]);
         const LightQuery at_probe{cone.apex + direction * (1 + length(cone.apex)), random[i].place};
         const LightQuery at_arena{arena.center(), random[i].direction};
         queries.set(i, select(emitters[i].kind == EmitterKind::point, at_probe, at_arena));
-        lights.set(i, emitters[i].primitive == no_index ? emitters[i].light : ObjectId::none);
+        lights.set(i, select(emitters[i].primitive == no_index, emitters[i].light, ObjectId::none));
     });
     wave.bind<Light>(count, lights).call(&Light::sample, queries, samples);
     for_each(count, [=](Lane i) {
@@ -132,7 +133,10 @@ void LightPaths::depart(int count, Lanes<SampleId> samples, Lanes<float> times, 
     const auto picks = wave.lanes<LightPick>(count);
     wave.random(count, samples, first);
     wave.random(count, samples, second);
-    for_each(count, [=](Lane i) { random.set(i, {second[i].direction, first[i].direction, second[i].choice}); });
+    for_each(count, [=](Lane i) {
+        random.set(i,
+                   {second[i].direction, first[i].direction, second[i].choice, cosine_hemisphere(first[i].direction)});
+    });
     // One float cannot tell millions of emitters apart.
     for (int i = 0; i < count; ++i) picks.set(i, table.choose(first[i].choice + 0x1p-24 * second[i].extra));
 

@@ -10,7 +10,7 @@ struct Bidirectional : PathLimits {
 
     static void describe(Description<Bidirectional>& about) {
         about.summary("Bidirectional path tracing: for caustics, and for lamps behind shades or glass.");
-        declare_limits(about);
+        declare(about);
         about.value(&Bidirectional::light_image, "light_image", "Link paths from lights straight to the camera too");
         about.value(&Bidirectional::sample_direct, "sample_direct", "Has no effect: lights are always sampled");
     }

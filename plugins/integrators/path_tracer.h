@@ -10,6 +10,21 @@ struct PathLimits {
     int max_depth = -1;
     int rr_depth = 5;
     Flag hide_emitters = false;
+
+    template <class T>
+    static void declare(Description<T>& about) {
+        about.value(&T::max_depth, "max_depth", "Most segments of a path: 1 shows only lights, -1 has no limit")
+            .at_least(-1);
+        about.value(&T::rr_depth, "rr_depth", "From this depth on, bright paths too may end at random").at_least(1);
+        about.value(&T::hide_emitters, "hide_emitters", "Keeps the camera from seeing lights directly");
+    }
+
+    /// Roulette ends paths that carry only a faint share of the light, and lifts the survivors to it. Starting at once,
+    /// but gently, reaches a given error in rooms about a quarter sooner than lifting all paths to 1 at a fixed depth.
+    LUCIDA_KERNEL float survival(float strength, int depth) const {
+        const float faint = min(0.04F + 0.08F * static_cast<float>(depth), 0.5F);
+        return min(strength / faint, depth >= rr_depth ? 0.98F : 1);
+    }
 };
 
 /// Keeps a wave of paths going, and fills the lanes of those that end with new ones from the camera.
@@ -31,11 +46,6 @@ public:
     }
 
 private:
-    /// Roulette ends paths that carry less than this share of the light, and lifts the survivors to it. Starting at
-    /// once,
-    /// but gently, reaches a given error in rooms about a quarter sooner than lifting all paths to 1 at a fixed depth.
-    LUCIDA_KERNEL static float faint(int depth) { return min(0.04F + 0.08F * static_cast<float>(depth), 0.5F); }
-
     struct Path {
         Color throughput = 1;
         /// Where it last scattered, and the density of the direction taken: infinite if no light sample competes.
@@ -107,7 +117,7 @@ private:
 
             // Radiance inside glass is scaled by eta^2, which the way out undoes.
             const float strength = max_component(path.throughput) * square(path.eta);
-            const float survival = min(strength / faint(path.depth), path.depth >= limits.rr_depth ? 0.98F : 1);
+            const float survival = limits.survival(strength, path.depth);
             goes_on.set(i, strength > 0 && for_bounce[i].extra < survival && path.depth < limits.max_depth);
             path.throughput = path.throughput / survival;
             paths.set(i, path);

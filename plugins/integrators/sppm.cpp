@@ -17,7 +17,7 @@ struct ProgressivePhotons : PathLimits {
     static void describe(Description<ProgressivePhotons>& about) {
         using Self = ProgressivePhotons;
         about.summary("Progressive photon mapping: for caustics that are seen in a mirror or through glass or water.");
-        declare_limits(about);
+        declare(about);
         about.value(&Self::photon_count, "photon_count", "Paths from lights in each pass").range(1, 50'000'000);
         about.value(&Self::initial_radius, "initial_radius", "Of the first pass's blur, in scene units; 0 chooses")
             .at_least(0);

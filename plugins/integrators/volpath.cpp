@@ -5,7 +5,7 @@ namespace lucida {
 struct VolumePath : VolumePaths {
     static void describe(Description<VolumePath>& about) {
         about.summary("Path tracing with fog, smoke and light that scatters beneath surfaces.");
-        declare_limits(about);
+        declare(about);
     }
 };
 

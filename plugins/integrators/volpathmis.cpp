@@ -5,7 +5,7 @@ namespace lucida {
 struct VolumePathMis : VolumePaths {
     static void describe(Description<VolumePathMis>& about) {
         about.summary("Another name for volpath, which weighs its colour channels by itself.");
-        declare_limits(about);
+        declare(about);
     }
 };
 

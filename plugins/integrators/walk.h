@@ -8,14 +8,6 @@
 
 namespace lucida {
 
-template <class T>
-void declare_limits(Description<T>& about) {
-    about.value(&T::max_depth, "max_depth", "Most segments of a path: 1 shows only lights, -1 has no limit")
-        .at_least(-1);
-    about.value(&T::rr_depth, "rr_depth", "From this depth on, any path may be ended at random").at_least(1);
-    about.value(&T::hide_emitters, "hide_emitters", "Keeps the camera from seeing lights directly");
-}
-
 /// Numbers for as many steps as a path turns out to need. They are not stratified.
 struct RandomStream {
     uint32_t state = 0;
@@ -148,8 +140,7 @@ public:
             Path path = select(has(bounce.lobe, Lobe::straight), old, scattered);
             path.throughput *= bounce.weight;
             const float strength = max_component(path.throughput) * square(path.eta);
-            const float least = path.depth < max(limit.rr_depth, old.depth + 1) ? 1 : 0;
-            const float survival = max(min(strength, 0.95F), least);
+            const float survival = max(limit.survival(strength, path.depth), path.depth == old.depth ? 1.0F : 0.0F);
             const float chance = path.depth < limit.max_depth ? survival : 0;
             goes_on.set(i, min(strength, chance - junction.for_bounce[i].extra) > 0);
             path.throughput = path.throughput / survival;
