@@ -116,14 +116,11 @@ void LightPaths::link(int count, Lanes<Receiver> points, Lanes<Vec2> lens, Lanes
     for_each(count, [=, places = queries[&ConnectionQuery::lens]](Lane i) { places.set(i, lens[i]); });
     call_alone(wave.internals().scratch, *view.camera, &Camera::connect, count, queries, taken);
 
-    // The filters of the outermost pixels reach past the film.
-    const Vec2 reach{0.5F + view.filter->support / static_cast<float>(view.size.width),
-                     0.5F + view.filter->support / static_cast<float>(view.size.height)};
     for_each(count, [=](Lane i) {
         const Affine pose = poses[i];
         const Vec3 local = queries[i].point;
         const CameraConnection c = taken[i];
-        const bool on_film = max(abs(c.film.x - 0.5F) - reach.x, abs(c.film.y - 0.5F) - reach.y) < 0;
+        const bool on_film = max(abs(c.film.x - 0.5F), abs(c.film.y - 0.5F)) < 0.5F;
         out.set(i, {c.film, pose.point(lerp(c.lens_point, local, c.near)), on_film ? importance_of(pose, local, c) : 0,
                     importance_of(pose, local, central[i])});
     });

@@ -156,12 +156,23 @@ void Wave::uncover(int count, Lanes<SampleId> samples, Lanes<Flag> empty) {
 }
 
 void Wave::splat(int count, Lanes<Vec2> film, Lanes<Color> light) {
+    const View& view = state.view;
+    std::vector<Splat>& splats = state.work->splats;
     for (int i = 0; i < count; ++i) {
         if (is_black(light[i])) continue;
-        if (is_finite(light[i]) && is_finite(film[i].x + film[i].y)) {
-            state.work->splats.push_back({film[i], light[i]});
-        } else {
+        if (!is_finite(light[i]) || !is_finite(film[i].x + film[i].y)) {
             ++state.work->non_finite;
+            continue;
+        }
+        const std::size_t first = splats.size();
+        splats.push_back({film[i], light[i]});
+        // The filters of the outermost pixels reach past the film, so light near an edge is mirrored in it.
+        for (const auto& [axis, pixels] : {std::pair{&Vec2::x, view.size.width}, {&Vec2::y, view.size.height}}) {
+            const float place = film[i].*axis;
+            if (min(place, 1 - place) * static_cast<float>(pixels) >= view.filter->support) continue;
+            for (std::size_t k = first, end = splats.size(); k < end; ++k) {
+                splats.emplace_back(Splat{splats[k]}).film.*axis = place < 0.5F ? -place : 2 - place;
+            }
         }
     }
 }

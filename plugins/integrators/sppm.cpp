@@ -18,7 +18,7 @@ struct ProgressivePhotons : PathLimits {
         using Self = ProgressivePhotons;
         about.summary("Progressive photon mapping: for caustics that are seen in a mirror or through glass or water.");
         declare(about);
-        about.value(&Self::photon_count, "photon_count", "Paths from lights in each pass").range(1, 50'000'000);
+        about.value(&Self::photon_count, "photon_count", "Paths from lights in each pass").range(1, 5e7F);
         about.value(&Self::initial_radius, "initial_radius", "Of the first pass's blur, in scene units; 0 chooses")
             .at_least(0);
         about.value(&Self::alpha, "alpha", "Lower shrinks the radius sooner: sharper, but noisier").range(0, 1);
@@ -41,6 +41,7 @@ struct ProgressivePhotons : PathLimits {
         double shrink = 1;
         for (int k = 1; k <= pass.index; ++k) shrink *= (k + static_cast<double>(alpha)) / (k + 1);
         auto map = std::make_unique<PhotonMap>(photons, radius * sqrt(static_cast<float>(shrink)));
+        map->shutter = shutter;
         return map;
     }
 
