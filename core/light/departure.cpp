@@ -33,7 +33,7 @@ void start_on_triangles(int count, Lanes<Emitter> emitters, Lanes<StartRandom> r
     for_each(count, [=](Lane i) {
         const Emitter e = emitters[i];
         const Vec2 w = uniform_triangle(random[i].place);
-        const SurfacePoint point = point_on(e, w);
+        SurfacePoint point = point_on(e, w);
         const float area = abs(dot(cross(e.edge1, e.edge2), point.normal)) / 2;
         out.set(i, from_surface(point, w, area, random[i].lobe));
     });
@@ -45,7 +45,7 @@ void start_on_pieces(Scratch& scratch, const PlacedPieces& pieces, Lanes<StartRa
     for_each(pieces.count, [=](Lane i) { queries.set(i, {.random = random[i].place}); });
     pieces.primitive->sample({pieces.count, queries, samples, pieces.parameters});
     for_each(pieces.count, [=](Lane i) {
-        const WorldPoint placed = to_world(pieces.to_world[i], samples[i].point, pieces.finishes[i].side);
+        WorldPoint placed = to_world(pieces.to_world[i], samples[i].point, pieces.finishes[i].side);
         out.set(i, from_surface(placed.point, {}, placed.stretch / samples[i].pdf, random[i].lobe));
     });
 }
@@ -85,10 +85,10 @@ void start_at_free_lights(Wave& wave, const Bounds& arena, int count, Lanes<Emit
     const auto lobes = random[&StartRandom::lobe];
     for_each(count, [=](Lane i) { lobes.set(i, uniform_cap(random[i].direction, cones[i].height)); });
     for_each(count, [=](Lane i) {
-        const Cone cone = cones[i];
+        Cone cone = cones[i];
         const Vec3 direction = Frame::about(cone.axis).to_world(lobes[i]);
-        const LightQuery at_probe{cone.apex + direction * (1 + length(cone.apex)), random[i].place};
-        const LightQuery at_arena{arena.center(), random[i].direction};
+        LightQuery at_probe{cone.apex + direction * (1 + length(cone.apex)), random[i].place};
+        LightQuery at_arena{arena.center(), random[i].direction};
         queries.set(i, select(emitters[i].kind == EmitterKind::point, at_probe, at_arena));
         lights.set(i, select(emitters[i].primitive == no_index, emitters[i].light, ObjectId::none));
     });

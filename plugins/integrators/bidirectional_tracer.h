@@ -1,31 +1,12 @@
 /// Bidirectional path tracing (Veach 1997, chapter 10). Each sample has one path from a light, every vertex of which
 /// is linked to the camera. Each vertex of its camera path samples the lights and joins one vertex of the light path,
-/// so that the work grows only with the length of the paths. The strategies are weighed by the power heuristic, in
-/// running sums (Georgiev 2012, "Implementing Vertex Connection and Merging").
+/// so that the work grows only with the length of the paths.
 #pragma once
 
 #include "light_walk.h"
+#include "rivals.h"
 
 namespace lucida {
-
-/// At a vertex: the squared densities of the strategies that take less of its own path, over that of this one, but
-/// for the factors that depend on how the path goes on.
-struct Rivals {
-    float nearest = 0;  ///< The one that joins this vertex to the one before.
-    float earlier = 0;
-
-    /// `arrival` is the density with which the other path finds the vertex, and `onward` that, over projected solid
-    /// angle, with which it would go on along this one.
-    LUCIDA_KERNEL float sum(float arrival, float onward) const {
-        return square(arrival) * (nearest + (onward > 0 ? earlier * onward * onward : 0));
-    }
-};
-
-/// The weight of a strategy, given the sum of its rivals.
-LUCIDA_KERNEL float weight_among(float rivals) { return max(1 / (1 + rivals), 0.0F); }
-LUCIDA_KERNEL float cosine(const Surface& surface, Vec3 direction) {
-    return max(abs(dot(surface.normal, direction)), 1e-6F);
-}
 
 class BidirectionalTracer {
 public:
@@ -87,7 +68,9 @@ private:
             const Bounce bounce = bounces[i];
             const float smooth =
                 rivals[i].sum(cosine(at[i], bounce.wi) / bounce.pdf, reverse[i] / cosine(at[i], rays[i].direction));
-            earlier.set(i, has(bounce.lobe, Lobe::specular | Lobe::straight) ? rivals[i].earlier : smooth);
+            const float before = rivals[i].earlier;
+            const float scattered = (has(bounce.lobe, Lobe::specular) ? before : smooth) * reachable(at[i], bounce.wi);
+            earlier.set(i, has(bounce.lobe, Lobe::straight) ? before : scattered);
         });
         walk.go_on(junction, bounces);
     }
@@ -221,16 +204,16 @@ private:
         wave.sample_lights(count, junction.receivers, junction.for_light, arriving);
         lights.compare(count, junction.receivers, arriving, departures);
         junction.shading.evaluate(wi, found);
-        for_each(count,
-                 [=, reverse = reverse_pdfs(wave, junction.shading, wi), at = eye.surfaces, along = eye.rays](Lane i) {
-                     const Illumination from = arriving[i];
-                     const float from_lights = rivals[i].sum(departures[i] * cosine(at[i], wi[i]),
-                                                             reverse[i] / cosine(at[i], along[i].direction));
-                     const float weight = weight_among(square(found[i].pdf / from.pdf) + from_lights);
-                     const Color scattered = sent[i] * from.weight * found[i].value * weight;
-                     sent.set(i, min(weight, from.pdf) > 0 ? scattered : Color(0));
-                     rays.set(i, from.shadow_ray(at[i].leaving(from.direction), along[i].time));
-                 });
+        for_each(count, [=, reverse = reverse_pdfs(wave, junction.shading, wi), at = eye.surfaces,
+                         along = eye.rays](Lane i) {
+            const Illumination from = arriving[i];
+            const float from_lights = rivals[i].sum(departures[i] * cosine(at[i], wi[i]) * reachable(at[i], wi[i]),
+                                                    reverse[i] / cosine(at[i], along[i].direction));
+            const float weight = weight_among(square(found[i].pdf / from.pdf) + from_lights);
+            const Color scattered = sent[i] * from.weight * found[i].value * weight;
+            sent.set(i, min(weight, from.pdf) > 0 ? scattered : Color(0));
+            rays.set(i, from.shadow_ray(at[i].scattering(from.direction), along[i].time));
+        });
         wave.shadow(count, rays, sent);
         wave.add(count, eye.samples, sent, Term::direct);
     }
@@ -279,15 +262,16 @@ private:
             const float scale = 1 / (join_rate * gap * gap);
             const float from_camera = end.rivals.sum(here[i].pdf * cosine(end.surface, out[i]) * scale,
                                                      there[i].pdf / cosine(end.surface, end.to_light));
-            const float from_lights = rivals[i].sum(there_forward[i] * cosine(at[i], out[i]) * scale,
-                                                    here_reverse[i] / cosine(at[i], along[i].direction));
+            const float from_lights =
+                rivals[i].sum(there_forward[i] * cosine(at[i], out[i]) * reachable(at[i], out[i]) * scale,
+                              here_reverse[i] / cosine(at[i], along[i].direction));
             const float weight = weight_among(from_camera + from_lights) / (gap * gap);
             const Color carried = paths[i].throughput * here[i].value * there[i].value * end.power * weight;
             sent.set(i, weight > 0 && !is_black(end.power) ? carried : Color(0));
             Surface target = end.surface;
             target.error += 8 * rounding_error * gap;
-            rays.set(i,
-                     Illumination{.target = target.leaving(back[i])}.shadow_ray(at[i].leaving(out[i]), along[i].time));
+            rays.set(
+                i, Illumination{.target = target.leaving(back[i])}.shadow_ray(at[i].scattering(out[i]), along[i].time));
         });
         wave.shadow(count, rays, sent);
         wave.add(count, eye.samples, sent, Term::diffuse);

@@ -19,7 +19,7 @@ struct Direct {
     }
 
     static Media media() { return Media::ignored; }
-    void render(Wave& wave) const { PathTracer(wave, {.max_depth = 2, .hide_emitters = hide_emitters}).run(); }
+    void render(Wave& wave) const { trace_paths(wave, {.max_depth = 2, .hide_emitters = hide_emitters}); }
 };
 
 }  // namespace lucida

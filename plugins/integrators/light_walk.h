@@ -2,6 +2,8 @@
 
 #include "walk.h"
 
+#include <lucida/render/light_paths.h>
+
 namespace lucida {
 
 struct LightPath {
@@ -32,6 +34,8 @@ public:
     /// Finds the surfaces, and says whether any path has reached one.
     bool arrive() {
         find_surfaces();
+        // Only rays toward a light are lifted to the curved surface.
+        for_each(count, [bulges = surfaces[&Surface::bulge]](Lane i) { bulges.set(i, 0); });
         for (int i = 0; !lights.carry_all_light && i < count; ++i) {
             const bool strays = paths[i].depth == 0 && departures[extras[i].owner].distant &&
                                 !lights.field.covers(surfaces[i].position);

@@ -9,7 +9,7 @@ struct PathIntegrator : PathLimits {
     }
 
     static Media media() { return Media::ignored; }
-    void render(Wave& wave) const { PathTracer(wave, *this).run(); }
+    void render(Wave& wave) const { trace_paths(wave, *this); }
 };
 
 }  // namespace lucida

@@ -3,6 +3,8 @@
 #include "photon_map.h"
 #include "walk.h"
 
+#include <lucida/render/light_paths.h>
+
 namespace lucida {
 
 /// Path tracing as far as the first diffuse surface, whose indirect light comes from photons. If there is light that
@@ -57,19 +59,13 @@ private:
     }
 
     void add_direct_light(const Junction& junction) const {
-        const Wave::Scope scope(wave);
-        const int count = walk.count;
-        const auto arriving = wave.lanes<Illumination>(count);
-        const auto carried = wave.lanes<float>(count);
-        const auto weights = walk.open_throughputs();
-        wave.sample_lights(count, junction.receivers, junction.for_light, arriving);
-        lights.compare(count, junction.receivers, arriving, carried);
-        for_each(count, [=, stages = walk.extras, paths = walk.paths](Lane i) {
-            weights.set(i, weights[i] * (paths[i].depth >= stages[i].served_from && carried[i] > 0 ? 0.0F : 1.0F));
+        walk.add_direct_light(junction, [&](Lanes<Illumination> arriving, Lanes<Color> weights) {
+            const auto carried = wave.lanes<float>(walk.count);
+            lights.compare(walk.count, junction.receivers, arriving, carried);
+            for_each(walk.count, [=, stages = walk.extras, paths = walk.paths](Lane i) {
+                weights.set(i, weights[i] * (paths[i].depth >= stages[i].served_from && carried[i] > 0 ? 0.0F : 1.0F));
+            });
         });
-        const DirectLight direct = scatter_light(wave, junction.shading, arriving, weights, walk.rays[&Ray::time]);
-        wave.shadow(count, direct.rays, direct.light);
-        wave.add(count, walk.samples, direct.light, Term::direct);
     }
 
     void add_photons(const Junction& junction) {

@@ -1,7 +1,10 @@
 /// Path tracing through media, behind `volpath` and `volpathmis`.
 #pragma once
 
+#include "path_tracer.h"
 #include "tracking.h"
+
+#include <lucida/render/light_paths.h>
 
 namespace lucida {
 
@@ -14,8 +17,7 @@ public:
             const Wave::Scope scope(wave);
             walk.find_surfaces();
             cross_media();
-            walk.gather_emission(
-                [paths = walk.paths](Lane i, Emission found) { return power_heuristic(paths[i].pdf, found.pdf); });
+            walk.gather_emission();
             if (walk.keep_hits()) scatter();
         }
     }
@@ -196,7 +198,7 @@ struct VolumePaths : PathLimits {
 
     void render(Wave& wave) const {
         if (wave.facts().has_media || wave.camera_medium() != ObjectId::none) return VolumeTracer(wave, *this).run();
-        PathTracer(wave, *this).run();
+        trace_paths(wave, *this);
     }
 };
 

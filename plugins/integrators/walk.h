@@ -1,12 +1,31 @@
-/// The steps of a batch of paths, for integrators that add steps of their own between them.
+/// The steps of a batch of paths, from which the path tracers are put together.
 #pragma once
 
-#include "path_tracer.h"
-
-#include <lucida/math/select.h>
-#include <lucida/render/light_paths.h>
+#include <lucida/integrator.h>
+#include <lucida/render/direct_light.h>
 
 namespace lucida {
+
+struct PathLimits {
+    int max_depth = -1;
+    int rr_depth = 5;
+    Flag hide_emitters = false;
+
+    template <class T>
+    static void declare(Description<T>& about) {
+        about.value(&T::max_depth, "max_depth", "Most segments of a path: 1 shows only lights, -1 has no limit")
+            .at_least(-1);
+        about.value(&T::rr_depth, "rr_depth", "From this depth on, bright paths too may end at random").at_least(1);
+        about.value(&T::hide_emitters, "hide_emitters", "Keeps the camera from seeing lights directly");
+    }
+
+    /// Roulette ends paths that carry only a faint share of the light, and lifts the survivors to it. Starting at once,
+    /// but gently, reaches a given error in rooms about a quarter sooner than lifting all paths to 1 at a fixed depth.
+    LUCIDA_KERNEL float survival(float strength, int depth) const {
+        const float faint = min(0.04F + 0.08F * static_cast<float>(depth), 0.5F);
+        return min(strength / faint, depth >= rr_depth ? 0.98F : 1);
+    }
+};
 
 /// Numbers for as many steps as a path turns out to need. They are not stratified.
 struct RandomStream {
@@ -47,6 +66,7 @@ public:
 
     /// Fills the free lanes with paths from the camera, and says whether there are any paths.
     bool refill(Extra fresh = {}) {
+        // Whole blocks of camera rays are traced as packets, so the last block is filled up with idle lanes.
         const int first = padded(count);
         const int added = wave.start(room - first, samples.from(first), rays.from(first), hits.from(first));
         if (added == 0) return count > 0;
@@ -85,6 +105,11 @@ public:
         });
         wave.add(count, samples, light, Term::emission);
         wave.uncover(count, samples, empty);
+    }
+
+    /// The same, where only samples of the lights compete.
+    void gather_emission() const {
+        gather_emission([on = paths](Lane i, Emission found) { return power_heuristic(on[i].pdf, found.pdf); });
     }
 
     /// Ends the paths that have missed, or reached the depth `last(Lane)`. Says whether any is left.
@@ -128,6 +153,24 @@ public:
         return weights;
     }
 
+    /// Takes one sample of the lights for each path. `lower(Lanes<Illumination>, Lanes<Color>)` may lower the
+    /// weights of some.
+    template <class Restrict>
+    void add_direct_light(const Junction& junction, Restrict lower) const {
+        const Wave::Scope scope(wave);
+        const auto arriving = wave.lanes<Illumination>(count);
+        const auto weights = open_throughputs();
+        wave.sample_lights(count, junction.receivers, junction.for_light, arriving);
+        lower(arriving, weights);
+        const DirectLight direct = scatter_light(wave, junction.shading, arriving, weights, rays[&Ray::time]);
+        wave.shadow(count, direct.rays, direct.light);
+        wave.add(count, samples, direct.light, Term::direct);
+    }
+
+    void add_direct_light(const Junction& junction) const {
+        add_direct_light(junction, [](Lanes<Illumination> /*arriving*/, Lanes<Color> /*weights*/) {});
+    }
+
     /// Follows the bounces, plays the roulette, and traces the rays that are left.
     void go_on(const Junction& junction, Lanes<Bounce> bounces) {
         const auto goes_on = wave.lanes<Flag>(count);
@@ -139,13 +182,14 @@ public:
                                  old.depth + 1};
             Path path = select(has(bounce.lobe, Lobe::straight), old, scattered);
             path.throughput *= bounce.weight;
+            // Radiance inside glass is scaled by eta^2, which the way out undoes.
             const float strength = max_component(path.throughput) * square(path.eta);
             const float survival = max(limit.survival(strength, path.depth), path.depth == old.depth ? 1.0F : 0.0F);
             const float chance = path.depth < limit.max_depth ? survival : 0;
             goes_on.set(i, min(strength, chance - junction.for_bounce[i].extra) > 0);
             path.throughput = path.throughput / survival;
             on.set(i, path);
-            along.set(i, at[i].ray(bounce.wi, along[i].time));
+            along.set(i, at[i].bounce(bounce.wi, along[i].time, has(bounce.lobe, Lobe::straight)));
         });
         count = Wave::compact(count, goes_on, {samples, rays, paths, extras});
         wave.trace(count, rays, hits);
