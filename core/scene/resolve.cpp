@@ -35,14 +35,9 @@ namespace {
 
 using Memory = LiveResolver::Memory;
 
-std::optional<Kind> kind_of(std::string_view tag) {
-    const auto kind = static_cast<Kind>(std::ranges::find(kind_tags, tag) - kind_tags.begin());
-    return stands_in_scenes(kind) ? std::optional(kind) : std::nullopt;
-}
-
 std::vector<std::string_view> valid_tags(bool with_values) {
     std::vector<std::string_view> tags{"default", "include", "path", "alias"};
-    std::ranges::copy_if(kind_tags, std::back_inserter(tags), [](auto tag) { return kind_of(tag).has_value(); });
+    std::ranges::copy_if(kind_tags, std::back_inserter(tags), [](auto tag) { return kind_with_tag(tag).has_value(); });
     if (with_values) {
         tags.insert(tags.end(), {"float", "integer", "boolean", "string", "point", "vector", "rgb", "srgb", "spectrum",
                                  "blackbody", "transform", "animation", "ref"});
@@ -97,7 +92,8 @@ private:
 
     void add(Element&& element) {
         const std::string_view tag = element.tag;
-        if (!kind_of(tag) && tag != "alias" && tag != "ref" && !(tag == "spectrum" && element.find("id") != nullptr)) {
+        if (!kind_with_tag(tag) && tag != "alias" && tag != "ref" &&
+            !(tag == "spectrum" && element.find("id") != nullptr)) {
             refuse_tag(element, "scene", valid_tags(false));
         }
         const std::size_t slot = m_scene.objects.size();
@@ -121,7 +117,7 @@ private:
 
     void remember(const Element& element, std::size_t fingerprint, std::size_t height) {
         Memory::Object object{fingerprint, m_scene.objects.back(), height};
-        if (kind_of(element.tag) && collect_links(element, object))
+        if (kind_with_tag(element.tag) && collect_links(element, object))
             m_memory->objects[element.origin.element] = std::move(object);
     }
 
@@ -157,7 +153,8 @@ private:
         const auto found = m_named.find(link.id);
         if (found == m_named.end()) return false;
         const std::optional<Built>& built = found->second.built;
-        const NodePtr* now = built ? std::get_if<NodePtr>(&built->value) : nullptr;
+        if (!built) return false;
+        const NodePtr* now = std::get_if<NodePtr>(&built->value);
         if (now == nullptr || *now == link.node) return now != nullptr;
         if (object.node->kind != Kind::primitive || object.refers_to.size() != 1 || built->height != link.height)
             return false;
@@ -217,7 +214,7 @@ private:
     Built build_afresh(const Element& element, std::size_t depth) {
         check_nesting(depth, element);
         if (refers(element)) return follow(element, depth);
-        if (const std::optional<Kind> kind = kind_of(element.tag)) return build_object(element, *kind, depth);
+        if (const std::optional<Kind> kind = kind_with_tag(element.tag)) return build_object(element, *kind, depth);
         if (std::optional<Value> value = read_value(element, m_expander.search_path())) return {std::move(*value)};
         const std::vector<std::string_view> tags = valid_tags(true);
         throw SceneError(element.origin, fmt::format("<{}> is not a tag that can stand here{}", element.tag,
@@ -287,6 +284,11 @@ private:
 };
 
 }  // namespace
+
+std::optional<Kind> kind_with_tag(std::string_view tag) {
+    const auto kind = static_cast<Kind>(std::ranges::find(kind_tags, tag) - kind_tags.begin());
+    return stands_in_scenes(kind) ? std::optional(kind) : std::nullopt;
+}
 
 ResolvedScene resolve(Document& document, const Definitions& definitions) {
     return Resolver(document, definitions, nullptr).run();

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -71,7 +72,11 @@ public:
                        [&](const Vec3d&) { plain(is_direction(property.name) ? "vector" : "point", property.value); },
                        [&](Color) { plain("rgb", property.value); },
                        [&](const Spectrum& s) { plain("rgb", owner == Kind::light ? s.emission : s.reflectance); },
-                       [&](const Matrix& matrix) { write(matrix, name, depth); },
+                       [&](const Matrix& matrix) {
+                           if (!m_style.transform) return write(matrix, name, depth);
+                           std::istringstream lines(m_style.transform(spelling, matrix, owner));
+                           for (std::string content; std::getline(lines, content);) line(depth, content);
+                       },
                        [&](const Animation& keys) {
                            line(depth, "<animation" + name + '>');
                            for (const Keyframe& key : keys)

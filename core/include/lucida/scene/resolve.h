@@ -8,6 +8,9 @@
 
 namespace lucida {
 
+/// Nothing for a tag that is not that of an object.
+std::optional<Kind> kind_with_tag(std::string_view tag);
+
 /// Values for `$name`, as `-D` gives them. They win over the scene's `<default>`.
 using Definitions = std::map<std::string, std::string>;
 

@@ -16,6 +16,8 @@ struct XmlStyle {
     bool old_format = false;
     /// Nested objects whose ids the file already has, which become a `<ref>`.
     std::function<bool(const Node&)> known{};
+    /// Writes a whole `<transform>` element, in place of one that holds a `<matrix>`.
+    std::function<std::string(std::string_view name, const Matrix&, Kind owner)> transform{};
 };
 /// With all that it refers to inside it.
 std::string to_xml(const Node& node, const XmlStyle& style = {});

@@ -1,0 +1,2 @@
+<scene version="3.0.0">
+</scene>
