@@ -27,7 +27,7 @@
     <shape type="plane" id="sea">
         <bsdf type="roughplastic">
             <rgb name="diffuse_reflectance" value="0.01, 0.12, 0.2"/>
-            <float name="alpha" value="0.05"/>
+            <float name="alpha" value="0.25"/>
             <float name="int_ior" value="1.33"/>
         </bsdf>
     </shape>

@@ -72,7 +72,7 @@
             <float name="alpha" value="0.06"/>
         </bsdf>
     </shape>
-    <shape type="torus" id="glass">
+    <shape type="torus" id="silver">
         <float name="radius" value="0.55"/>
         <float name="tube_radius" value="0.14"/>
         <transform name="to_world">
@@ -80,6 +80,9 @@
             <rotate z="1" angle="18"/>
             <translate value="0.68, 0.31, 0.09"/>
         </transform>
-        <bsdf type="dielectric"/>
+        <bsdf type="roughconductor">
+            <string name="material" value="Ag"/>
+            <float name="alpha" value="0.15"/>
+        </bsdf>
     </shape>
 </scene>
