@@ -167,7 +167,7 @@ std::optional<Value> Textures::get(const aiMaterial& material, std::initializer_
     if (is_new) value = prepare(source, recipe);
     if (!value || !std::holds_alternative<std::string>(*value)) return value;
 
-    const auto texture = model.make(Kind::texture, "bitmap", {{"filename", *value}});
+    auto texture = model.make(Kind::texture, "bitmap", {{"filename", *value}});
     if (recipe.channel != Channel::color && std::get<std::string>(*value) == source.saved) texture->set("raw", true);
     int wrap = aiTextureMapMode_Wrap;
     material.Get(AI_MATKEY_MAPPINGMODE_U(*slot, 0), wrap);
