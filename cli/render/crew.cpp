@@ -21,7 +21,7 @@ Tag take_tag(Message& message) {
     return tag;
 }
 
-void send(Cluster& cluster, int rank, Tag tag, std::string bytes = {}) { cluster.send(rank, bytes += tag); }
+void send(Cluster& cluster, int rank, Tag tag, std::string bytes = {}) { cluster.send(rank, bytes += static_cast<char>(tag)); }
 
 }  // namespace
 

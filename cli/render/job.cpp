@@ -63,6 +63,7 @@ Ending Job::run(Engine& engine) {
     label.ending = render_until_stopped(engine);
 
     const Stopwatch writing;
+    writer.wait();
     if (label.ending != Ending::interrupted) finish();
     if (label.ending == Ending::interrupted) save_interrupted();
     if (settings.statistics) {
@@ -150,7 +151,7 @@ void Job::resume() {
 Ending Job::render_until_stopped(Engine& engine) {
     constexpr double usual_interval = 60;
     const Stopwatch clock;
-    double next_save = checkpoint.empty() ? infinity : settings.checkpoint_interval.value_or(usual_interval);
+    double next_save = checkpoint.empty() ? forever : settings.checkpoint_interval.value_or(usual_interval);
     reporter.start(render, settings.time_limit);
     while (true) {
         std::stop_source pause;

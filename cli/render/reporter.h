@@ -46,7 +46,7 @@ private:
     std::optional<double> first_fraction;
     double first_seconds = 0;
     double shown_fraction = 0;
-    double deadline = infinity;
+    double deadline = forever;
     double next_report = 0;
     bool bar_shown = false;
 };

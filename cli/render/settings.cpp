@@ -137,7 +137,7 @@ void RenderSettings::complete() {
     }
     if (options.noise > 0 && !options.samples) options.samples = most_adaptive_samples;
     options.extendable = !checkpoint.empty() || writes_part();
-    options.hurried = time_limit < infinity;
+    options.hurried = time_limit < forever;
 }
 
 RenderOptions RenderSettings::options_for(std::optional<int> frame) const {
@@ -155,7 +155,7 @@ Metadata RenderSettings::metadata() const {
     if (const auto crop = options.crop)
         fields["lucida:crop"] = fmt::format("{},{},{},{}", crop->x, crop->y, crop->width, crop->height);
     if (options.noise > 0) fields["lucida:noise"] = fmt::format("{}", options.noise);
-    if (time_limit < infinity) fields["lucida:time_limit"] = fmt::format("{}", time_limit);
+    if (time_limit < forever) fields["lucida:time_limit"] = fmt::format("{}", time_limit);
     return fields;
 }
 

@@ -16,7 +16,7 @@ struct RenderSettings {
     ProgressStyle progress = default_progress_style();
     bool statistics = false;
 
-    double time_limit = infinity;
+    double time_limit = forever;
     std::filesystem::path checkpoint;
     std::optional<double> checkpoint_interval;
     std::optional<FrameRange> frames;

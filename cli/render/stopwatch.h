@@ -1,8 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <limits>
 
 namespace lucida::cli {
+
+inline constexpr double forever = std::numeric_limits<double>::infinity();
 
 class Stopwatch {
 public:

@@ -46,7 +46,8 @@ public:
                 }
             };
             tbb::parallel_for(0, tbb::this_task_arena::max_concurrency(), work_on_tiles, tbb::simple_partitioner());
-            if ((first = fewest_samples()) < end) return false;
+            first = fewest_samples();
+            if (first < end) return false;
             const std::scoped_lock lock(state.mutex);
             tell(first, true);
         }

@@ -4,11 +4,13 @@
 #include <cstdio>
 
 #include <jpeglib.h>
+// This needs the one above.
+#include <jerror.h>
 
 namespace lucida {
 namespace {
 
-/// Gives up at anything unusual, from CMYK to a file cut short, and leaves that to the general reader.
+/// Leaves CMYK, and what is no JPEG, to the general reader.
 class Decoder {
 public:
     Decoder() {
@@ -17,8 +19,9 @@ public:
         errors.error_exit = [](j_common_ptr common) {
             std::longjmp(static_cast<Decoder*>(common->client_data)->exit, 1);
         };
-        errors.emit_message = [](j_common_ptr common, int level) {
-            if (level < 0) common->err->error_exit(common);
+        errors.emit_message = [](j_common_ptr common, int /*level*/) {
+            // The library only warns, and fills the rest with grey.
+            if (common->err->msg_code == JWRN_HIT_MARKER) common->err->error_exit(common);
         };
         jpeg_create_decompress(&jpeg);
     }
@@ -27,7 +30,10 @@ public:
     ~Decoder() { jpeg_destroy_decompress(&jpeg); }
 
     bool decode(std::FILE* file, Bitmap& bitmap) {
-        if (setjmp(exit) != 0) return false;
+        if (setjmp(exit) != 0) {
+            if (errors.msg_code == JWRN_HIT_MARKER) throw std::runtime_error("it is damaged or cut short");
+            return false;
+        }
         jpeg_stdio_src(&jpeg, file);
         jpeg_read_header(&jpeg, TRUE);
         bitmap = blank_bitmap(jpeg.image_width, jpeg.image_height, Depth::bytes);
