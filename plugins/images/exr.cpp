@@ -1,5 +1,6 @@
 #include <lucida/image_format.h>
 #include <lucida/render/output_file.h>
+#include <lucida/render/render.h>
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
@@ -9,6 +10,7 @@
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
 #include <ImfTestFile.h>
+#include <ImfThreading.h>
 
 #include <fstream>
 
@@ -55,7 +57,10 @@ public:
     bool writes(std::string_view /*extension*/) const override { return true; }
 
     void write(const std::filesystem::path& file, const Image& image, const Display& /*display*/) const override {
+        Imf::setGlobalThreadCount(thread_count() > 1 ? thread_count() : 0);
         Imf::Header header(image.width, image.height);
+        // The low bits of rendered floats are noise, which more effort would not shrink.
+        header.zipCompressionLevel() = 1;
         for (const auto& [name, value] : image.metadata) header.insert(name, Imf::StringAttribute(value));
         Imf::FrameBuffer slices;
         for (std::size_t i = 0; i < image.channels.size(); ++i) {

@@ -1,0 +1,6 @@
+lucida_add_test(farm_test.cpp)
+lucida_add_test(sums_test.cpp)
+add_dependencies(farm_test lucida)
+add_dependencies(sums_test plugins)
+target_compile_definitions(farm_test PRIVATE QT_NO_KEYWORDS)
+target_compile_definitions(sums_test PRIVATE QT_NO_KEYWORDS)
