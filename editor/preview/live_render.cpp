@@ -34,6 +34,15 @@ QSize scaled(QSize size, double factor) {
     return {static_cast<int>(std::ceil(size.width() * factor)), static_cast<int>(std::ceil(size.height() * factor))};
 }
 
+/// The camera that is looked through, as it last worked; null for the editor's own.
+NodePtr scene_camera(const Scene& scene, const ViewRequest& view, QSize size) {
+    if (!view.camera) return nullptr;
+    for (const NodePtr& object : scene.source().objects) {
+        if (object->origin.element == view.camera->origin.element) return with_preview_film(*object, size);
+    }
+    return nullptr;
+}
+
 /// A band of rows at a time, since a whole picture takes too long to wait for. Null if it was stopped.
 std::shared_ptr<const Surfaces> find_surfaces(const std::shared_ptr<const Scene>& scene, const NodePtr& camera,
                                               const ViewRequest& view, QSize size, const std::stop_token& stop) {
@@ -132,11 +141,7 @@ void LiveRender::trace(const Job& job, const std::stop_token& closing) {
 
 bool LiveRender::trace_at(const Job& job, QSize size, int samples, const std::stop_token& stop) {
     const ViewRequest& view = job.view;
-    // The scene that was built has the camera as it last worked.
-    NodePtr camera;
-    for (const NodePtr& object : view.camera ? std::span(m_scene->source().objects) : std::span<const NodePtr>()) {
-        if (object->origin.element == view.camera->origin.element) camera = with_preview_film(*object, size);
-    }
+    NodePtr camera = scene_camera(*m_scene, view, size);
     const Color behind = camera ? Color(0) : empty_space;
     if (!camera) camera = camera_for(view.lens, size);
     const std::shared_ptr<const Surfaces> surfaces = find_surfaces(m_scene, camera, view, size, stop);

@@ -16,6 +16,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QSettings>
+#include <QTabBar>
 #include <QToolBar>
 
 namespace lucida::editor {
@@ -308,6 +309,7 @@ void MainWindow::make_tool_bar() {
     qobject_cast<QToolButton*>(bar->widgetForAction(action("render")))
         ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_pages.setCornerWidget(bar);
+    m_pages.setMinimumWidth(m_pages.tabBar()->sizeHint().width() + bar->sizeHint().width());
 }
 
 }  // namespace lucida::editor

@@ -53,6 +53,8 @@ void draw_grid(QPainter& painter, const Projection& projection, Vec3 target) {
 void draw_marker(QPainter& painter, const Projection& projection, const Marker& marker, bool selected) {
     const std::optional<QPointF> at = projection.project(marker.lens.pose.origin);
     if (!at || !projection.frame.adjusted(-200, -200, 200, 200).contains(*at)) return;
+    // Light from afar has no place, and would only cover what stands at the origin.
+    if (marker.kind == Kind::light && marker.lens.parallel && !selected) return;
     const QColor color = selected ? selection_color : QColor(225, 228, 234);
     const auto lines = marker.lines(projection);
     outlined(painter, QPen(color, 1), [&] {

@@ -41,7 +41,10 @@ std::vector<Marker> markers_of(const ResolvedScene& scene, const Catalog& catalo
             if (!placement.movable() || (plugin->find("intensity") == nullptr && plugin->find("irradiance") == nullptr))
                 continue;
             const Affine pose = placement.pose().affine();
-            markers.push_back({.element = node->origin.element, .lens = {pose}, .aimed = pose.z != Vec3{0, 0, 1}});
+            const bool from_afar = plugin->find("intensity") == nullptr && pose.origin == Vec3{};
+            markers.push_back({.element = node->origin.element,
+                               .lens = {.pose = pose, .parallel = from_afar},
+                               .aimed = pose.z != Vec3{0, 0, 1}});
         }
     }
     return markers;
@@ -50,7 +53,8 @@ std::vector<Marker> markers_of(const ResolvedScene& scene, const Catalog& catalo
 ElementId marker_at(std::span<const Marker> markers, const Projection& projection, QPointF position) {
     const auto hit = std::ranges::find_if(markers, [&](const Marker& marker) {
         const std::optional<QPointF> at = projection.project(marker.lens.pose.origin);
-        return at && QLineF(*at, position).length() < 13;
+        const bool placeless = marker.kind == Kind::light && marker.lens.parallel;
+        return at && !placeless && QLineF(*at, position).length() < 13;
     });
     return hit == markers.end() ? ElementId::none : hit->element;
 }
