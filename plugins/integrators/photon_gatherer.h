@@ -37,6 +37,10 @@ private:
         int served_from = std::numeric_limits<int>::max();
     };
 
+    /// Few photons fall within a sharp highlight, and those would glare. So photons serve only this share of a
+    /// direction that the material picks with density `pdf`, and the path goes on for the rest.
+    LUCIDA_KERNEL static float served_share(float pdf) { return min(0.5F / pdf, 1.0F); }
+
     void scatter() {
         const Junction junction = walk.shade();
         add_direct_light(junction);
@@ -44,17 +48,19 @@ private:
 
         const auto bounces = wave.lanes<Bounce>(walk.count);
         junction.shading.sample(junction.for_bounce, bounces);
-        for_each(
-            walk.count, [=, stages = walk.extras, paths = walk.paths, complete = Flag(lights.carry_all_light)](Lane i) {
-                const int depth = paths[i].depth;
-                const int served_from = stages[i].served_from;
-                const Bounce bounce = bounces[i];
-                const bool gathered =
-                    has(junction.shading.points[i].lobes, Lobe::diffuse) && has(bounce.lobe, Lobe::smooth);
-                stages.set(i, {gathered ? min(served_from, depth + 1) : served_from});
-                const bool done = complete && depth >= served_from && !has(bounce.lobe, Lobe::straight);
-                bounces.set(i, {bounce.wi, bounce.weight * (done ? 0.0F : 1.0F), bounce.pdf, bounce.lobe, bounce.eta});
-            });
+        for_each(walk.count, [=, stages = walk.extras, paths = walk.paths, samples = walk.samples,
+                              complete = Flag(lights.carry_all_light)](Lane i) {
+            const int depth = paths[i].depth;
+            const int served_from = stages[i].served_from;
+            const Bounce bounce = bounces[i];
+            const bool gathered =
+                has(junction.shading.points[i].lobes, Lobe::diffuse) && has(bounce.lobe, Lobe::smooth);
+            const float chance = gathered ? served_share(bounce.pdf) : 0;
+            const float random = unit_float(hash(RandomStream::of(samples[i]).state, 1));
+            stages.set(i, {random < chance ? min(served_from, depth + 1) : served_from});
+            const bool done = complete && depth >= served_from && !has(bounce.lobe, Lobe::straight);
+            bounces.set(i, {bounce.wi, bounce.weight * (done ? 0.0F : 1.0F), bounce.pdf, bounce.lobe, bounce.eta});
+        });
         walk.go_on(junction, bounces);
     }
 
@@ -94,7 +100,8 @@ private:
                 // The density of photons already holds the cosine. The floor is for those from a surface nearby.
                 const Photon photon = photons[i];
                 const float cosine = max(abs(dot(photon.wi, at[i].normal)), 0.03F);
-                const Color sent = paths[i].throughput * found[i].value * photon.power / cosine;
+                const Color sent =
+                    paths[i].throughput * found[i].value * photon.power * (served_share(found[i].pdf) / cosine);
                 light.set(i, light[i] + (is_black(photon.power) ? Color(0) : sent));
             });
         }
