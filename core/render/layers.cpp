@@ -60,11 +60,13 @@ void take_filtered_outputs(Wave& wave, int count, Lanes<SampleId> samples, Lanes
 void take_unfiltered_outputs(const World& world, const View& view, const NameIds* ids, Scratch& scratch,
                              const Accumulation& sums, const Tile& tile) {
     const Scratch::Scope scope(scratch);
+    // A hair off, or in a symmetric view whole diagonals of rays would slip through the seams between walls.
+    constexpr Vec2 centre{0.503F, 0.5007F};
     const Region& region = tile.region;
     const auto places = scratch.lanes<Vec2>(tile.pixels());
     for (int i = 0, y = region.y; y < region.y + region.height; ++y) {
         for (int x = region.x; x < region.x + region.width; ++x) {
-            places.set(i++, {static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F});
+            places.set(i++, {static_cast<float>(x) + centre.x, static_cast<float>(y) + centre.y});
         }
     }
     const Sight sight = look_at_places(world, view, scratch, tile.pixels(), places);
