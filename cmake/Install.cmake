@@ -20,6 +20,8 @@ install(DIRECTORY scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/lucida)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/lucida)
 install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/lucida)
 # Binaries must carry the notice that heads the sky model's tables.
+install(FILES ${PROJECT_BINARY_DIR}/oidn/share/doc/OpenImageDenoise/LICENSE.txt
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/lucida/oidn OPTIONAL)
 file(READ LICENSE own_licence)
 file(READ plugins/lights/sky_tables.h sky_licence LIMIT 4096)
 string(REGEX REPLACE "#pragma once.*|/// ?" "" sky_licence "${sky_licence}")

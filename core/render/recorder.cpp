@@ -9,26 +9,39 @@ Pick pick_of(const World& world, const Hit& hit, const Surface& surface) {
     return {world.object_of(hit.instance, hit.primitive), surface.position, surface.shading_normal, surface.uv, hit.t};
 }
 
-InspectedRay& Recorder::add(const Ray& ray) {
-    // Integrators say nothing of parents: it is the latest ray that ended where this one starts.
-    int parent = -1;
-    float least = infinity;
-    for (int i = 0; i < std::ssize(records); ++i) {
-        const auto& hit = records[i].hit;
+InspectedRay& Recorder::add(const Ray& ray, bool is_shadow) {
+    const RayRole unattached = records.empty() ? RayRole::primary : RayRole::scattered;
+    InspectedRay record{is_shadow ? RayRole::shadow : unattached, -1, ray.origin, ray.direction, ray.t_max};
+    // Integrators say nothing of parents: it is a ray now being shaded that ended where this one starts. Paths
+    // through concentric spheres meet in one point, and then each takes one child of a role in turn.
+    std::pair<std::ptrdiff_t, float> best{records.size(), infinity};
+    for (const int parent : record_of_lane) {
+        if (parent < 0) continue;
+        const std::optional<Pick>& hit = records[parent].hit;
         if (!hit) continue;
         const float gap = length(hit->position - ray.origin);
-        if (gap <= least && gap <= 1e-3F * (hit->distance + length(ray.origin))) {
-            least = gap;
-            parent = i;
+        const bool crosses = dot(records[parent].direction, hit->normal) * dot(ray.direction, hit->normal) > 0;
+        const RayRole bent = crosses ? RayRole::transmitted : RayRole::reflected;
+        const RayRole role = is_shadow ? RayRole::shadow : bent;
+        const auto is_sibling = [&](const InspectedRay& other) { return other.parent == parent && other.role == role; };
+        const std::pair rank{std::ranges::count_if(records, is_sibling), gap};
+        if (gap > 1e-2F * hit->distance + 1e-5F * length(ray.origin) || rank >= best) continue;
+        best = rank;
+        record.parent = parent;
+        record.role = role;
+    }
+    return records.emplace_back(record);
+}
+
+template <class Test>
+void Recorder::match_lanes(int count, const Test& is_lanes_ray) {
+    record_of_lane.assign(count, -1);
+    for (int i = 0; i < count; ++i) {
+        for (int r = static_cast<int>(records.size()) - 1; r >= 0 && record_of_lane[i] < 0; --r) {
+            const bool free = records[r].role != RayRole::shadow && std::ranges::count(record_of_lane, r) == 0;
+            if (free && is_lanes_ray(i, records[r])) record_of_lane[i] = r;
         }
     }
-    RayRole role = records.empty() ? RayRole::primary : RayRole::scattered;
-    if (parent >= 0) {
-        const Vec3 normal = records[parent].hit.value_or(Pick{}).normal;
-        const bool crosses = dot(records[parent].direction, normal) * dot(ray.direction, normal) > 0;
-        role = crosses ? RayRole::transmitted : RayRole::reflected;
-    }
-    return records.emplace_back(InspectedRay{role, parent, ray.origin, ray.direction, ray.t_max});
 }
 
 void Recorder::traced(int count, Lanes<Ray> rays, Lanes<Hit> hits) {
@@ -37,7 +50,7 @@ void Recorder::traced(int count, Lanes<Ray> rays, Lanes<Hit> hits) {
     find_surfaces(wave.scene.world, wave.scratch, count, rays, hits, surfaces);
     for (int i = 0; i < count; ++i) {
         if (!(rays[i].t_max > 0)) continue;
-        InspectedRay& record = add(rays[i]);
+        InspectedRay& record = add(rays[i], false);
         record.length = hits[i].t;
         if (hits[i].found()) record.hit = pick_of(wave.scene.world, hits[i], surfaces[i]);
     }
@@ -47,22 +60,20 @@ void Recorder::traced(int count, Lanes<Ray> rays, Lanes<Hit> hits) {
 void Recorder::shadowed(int count, Lanes<Ray> rays, Lanes<Color> light, Lanes<Color> shares) {
     for (int i = 0; i < count; ++i) {
         if (is_black(light[i])) continue;
-        InspectedRay& record = add(rays[i]);
-        record.role = RayRole::shadow;
-        record.visibility = mean(shares[i]);
+        add(rays[i], true).visibility = mean(shares[i]);
     }
 }
 
 void Recorder::met(int count, Lanes<Ray> rays) {
-    record_of_lane.assign(count, -1);
-    for (int i = 0; i < count; ++i) {
-        for (int r = 0; r < std::ssize(records); ++r) {
-            if (records[r].origin == rays[i].origin && records[r].direction == rays[i].direction &&
-                records[r].role != RayRole::shadow) {
-                record_of_lane[i] = r;
-            }
-        }
-    }
+    match_lanes(count, [&](int i, const InspectedRay& r) {
+        return r.origin == rays[i].origin && r.direction == rays[i].direction;
+    });
+}
+
+void Recorder::shaded(int count, Lanes<Vec3> arrival, Lanes<Surface> surfaces) {
+    match_lanes(count, [&](int i, const InspectedRay& r) {
+        return r.direction == arrival[i] && r.hit && r.hit->position == surfaces[i].position;
+    });
 }
 
 void Recorder::added(int count, Lanes<Color> light, Term term) {

@@ -1,5 +1,6 @@
 /// Stands between integrators and materials: frames, wrappers, and the corrections that all materials share.
 
+#include "render/recorder.h"
 #include "render/wave_state.h"
 
 namespace lucida {
@@ -115,6 +116,7 @@ Shading Wave::shade(int count, Lanes<Vec3> arrival, Lanes<Surface> surfaces, Lan
         if (state.scene.table.has_wrappers)
             unwrap(state, count, facts[&MaterialFacts::is_wrapper], surfaces, random, points);
     }
+    if (inspected()) state.recorder->shaded(count, arrival, surfaces);
     Shading shading;
     shading.count = count;
     shading.surfaces = surfaces;

@@ -13,6 +13,8 @@ constexpr int most_crossings = 1024;
 /// Follows shadow rays from surface to surface, each of which takes its share of the light.
 void filter_light(WaveState& state, int count, Lanes<Ray> rays, Lanes<int> homes, Lanes<Color> shares, Clear clear) {
     Wave wave(state);
+    // The surfaces on the way are no hits of the inspected path.
+    Recorder* const recorder = std::exchange(state.recorder, nullptr);
     const auto hits = wave.lanes<Hit>(count);
     const auto surfaces = wave.lanes<Surface>(count);
     const auto random = wave.lanes<float>(count);
@@ -36,6 +38,7 @@ void filter_light(WaveState& state, int count, Lanes<Ray> rays, Lanes<int> homes
         count = compact_lanes(count, goes_on, {rays, homes});
     }
     for (int i = 0; i < count; ++i) shares.set(homes[i], 0);
+    state.recorder = recorder;
 }
 
 }  // namespace

@@ -50,7 +50,8 @@ const Draft* make_draft(const BuildInput& input, RTCBVH owner, Bounds& bounds) {
     if (references.empty()) return nullptr;
 
     RTCBuildArguments arguments = rtcDefaultBuildArguments();
-    arguments.buildQuality = RTC_BUILD_QUALITY_MEDIUM;
+    arguments.buildQuality = input.hurry ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
+    arguments.minLeafSize = input.hurry ? fan : 1;
     arguments.maxBranchingFactor = arguments.sahBlockSize = arguments.maxLeafSize = fan;
     arguments.maxDepth = 48;
     arguments.intersectionCost = 2;

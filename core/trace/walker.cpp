@@ -1,8 +1,8 @@
 /// Interleaved traversal. Rays wait in lists by what they need next, and each list is advanced by one step in a
 /// loop without branches that depend on a ray, so that little is mispredicted and cache misses overlap.
 
-#include "trace/layout.h"
 #include "trace/shuffle.h"
+#include "trace/slots.h"
 #include "trace/traversal.h"
 
 #include <algorithm>
@@ -18,65 +18,6 @@ constexpr int most_rays_at_once = 1024;
 /// A tree up to this size stays in the caches, and is not worth prefetching.
 constexpr std::size_t cached_bytes = 3U << 20U;
 constexpr Link leave_instance = make_link(LinkKind::mark, 1);
-constexpr uint32_t row_bytes = fan * sizeof(float);
-
-/// What the box and triangle tests need of a ray, in the space that it is in.
-struct Aim {
-    Vec3 inverse;
-    Vec3 shift;
-    uint32_t near_planes = 0;  ///< A byte offset into a node for each axis, and the octant in the top byte.
-    uint32_t axes = 0;         ///< Likewise into a leaf's corner, with the ray's main axis last.
-    Vec3 origin;               ///< This and the next are in the order of `axes`.
-    Vec3 direction;
-    Vec2 shear;
-
-    LUCIDA_KERNEL static Aim of(Vec3 o, Vec3 d) {
-        const Vec3 inverse{safe_inverse(d.x), safe_inverse(d.y), safe_inverse(d.z)};
-        const uint32_t x = bits_of(d.x) >> 31U;
-        const uint32_t y = bits_of(d.y) >> 31U;
-        const uint32_t z = bits_of(d.z) >> 31U;
-        const bool z_leads = abs(d.z) >= max(abs(d.x), abs(d.y));
-        const bool y_leads = abs(d.y) >= abs(d.x);
-        const auto turn = [=](Vec3 v) LUCIDA_LAMBDA {
-            return z_leads ? v : y_leads ? Vec3{v.z, v.x, v.y} : Vec3{v.y, v.z, v.x};
-        };
-        return {inverse,
-                {-o.x * inverse.x, -o.y * inverse.y, -o.z * inverse.z},
-                (x | y << 8U | z << 16U) * row_bytes | (x | y << 1U | z << 2U) << 24U,
-                (z_leads   ? 0x020100U
-                 : y_leads ? 0x010002U
-                           : 0x000201U) *
-                    row_bytes,
-                turn(o),
-                turn(d),
-                {-turn(d).x * turn(inverse).z, -turn(d).y * turn(inverse).z}};
-    }
-};
-
-struct alignas(64) Slot {
-    Hit hit;
-    uint32_t top;  ///< Where its next link goes, in the array of all stacks.
-    uint32_t instance;
-    const std::byte* buffer;
-    Aim aim;
-    Segment ray;  ///< Kept only for pieces.
-};
-constexpr int slot_words = words_in<Slot>;
-
-/// Rays, each with the link that it has come to.
-struct List {
-    Word* slots = nullptr;
-    Link* links = nullptr;
-    int size = 0;
-
-    List(Scratch& scratch, int capacity) : slots(scratch.array<Word>(capacity)), links(scratch.array<Link>(capacity)) {}
-
-    HWY_INLINE void add(WideWords some_slots, WideWords some_links, hn::Mask<decltype(wide_words)> chosen) {
-        append(wide_words, some_slots, chosen, slots + size);
-        append(wide_words, some_links, chosen, links + size);
-        size += count_of(wide_words, chosen);
-    }
-};
 
 HWY_INLINE V all(float x) { return hn::Set(fan_floats, x); }
 HWY_INLINE V row_at(const void* start, std::size_t offset) {

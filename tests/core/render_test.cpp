@@ -163,6 +163,21 @@ private slots:
         VERIFY_NEAR(length(second_ray({-4, 0, -3}) - Vec3{0.8F, 0, -0.6F}), 0, 1e-4F);
     }
 
+    void the_inspector_credits_each_hit_with_its_own_light() {
+        // The mirror ray leaves the scene, so the floor's hit changes lanes before it is lit.
+        const auto scene = stage.build(
+            text(integrator("whitted"), camera({0, 0, 3}, {}, 0.001F, 2), lamp("classic", {9, 0, 9}, 1), floor_plane,
+                 "<shape type='disk'><transform name='to_world'><translate z='2'/></transform><bsdf type='classic'>",
+                 "<rgb name='diffuse' value='0'/><rgb name='reflection' value='0.5'/><rgb name='transmission' "
+                 "value='0.5'/></bsdf></shape>"));
+        const std::vector<InspectedRay> rays = Render(scene).inspect(0, 0);
+        QCOMPARE(rays.size(), 4U);
+        QCOMPARE(rays[2].role, RayRole::transmitted);
+        QCOMPARE(rays[3].parent, 2);
+        QVERIFY(rays[1].contributions.empty());
+        VERIFY_NEAR(rays[2].contributions.at(0).light.r, 0.25F * std::sqrt(0.5F), 1e-4F);
+    }
+
     void a_coarse_smooth_mesh_casts_no_stepped_shadow_on_itself() {
         const auto picture = [&](const char* shadows) {
             return stage.render(
