@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <new>
 
 namespace lucida {
@@ -29,6 +30,51 @@ std::byte* map_aligned(std::size_t size) {
     return start;
 }
 
+/// The latest few mappings to be freed. Each edit frees a tree and some scratch memory and asks for the same again,
+/// and fresh pages from the system cost many times what clearing old ones does.
+class Spares {
+public:
+    static Spares& shared() {
+        // Never destroyed: buffers may be freed while the program exits.
+        static auto* const spares = new Spares;
+        return *spares;
+    }
+
+    std::byte* take(std::size_t size) {
+        std::unique_lock lock(mutex);
+        const auto found = std::ranges::find(mappings, size, &std::span<std::byte>::size);
+        if (found == mappings.end()) return nullptr;
+        std::byte* const start = found->data();
+        mappings.erase(found);
+        total -= size;
+        lock.unlock();
+        return static_cast<std::byte*>(std::memset(start, 0, size));
+    }
+
+    void give(std::span<std::byte> mapping) {
+        const std::scoped_lock lock(mutex);
+        mappings.push_back(mapping);
+        total += mapping.size();
+        while (total > most_bytes) {
+            munmap(mappings.front().data(), mappings.front().size());
+            total -= mappings.front().size();
+            mappings.erase(mappings.begin());
+        }
+    }
+
+private:
+    static constexpr std::size_t most_bytes = 96U << 20U;
+
+    std::mutex mutex;
+    std::vector<std::span<std::byte>> mappings;
+    std::size_t total = 0;
+};
+
+std::byte* take_mapping(std::size_t size) {
+    std::byte* const spare = Spares::shared().take(size);
+    return spare != nullptr ? spare : map_aligned(size);
+}
+
 }  // namespace
 
 void prefer_huge_pages(void* start, std::size_t size) {
@@ -38,7 +84,7 @@ void prefer_huge_pages(void* start, std::size_t size) {
 }
 
 Buffer::Buffer(std::size_t bytes) : length(bytes) {
-    start = is_mapped(bytes) ? map_aligned(round_up(bytes, huge_page))
+    start = is_mapped(bytes) ? take_mapping(round_up(bytes, huge_page))
                              : static_cast<std::byte*>(std::memset(operator new(bytes, cache_line), 0, bytes));
 }
 
@@ -46,7 +92,7 @@ Buffer::Buffer(const Buffer& other) : Buffer(other.length) { std::copy_n(other.s
 
 Buffer::~Buffer() {
     if (is_mapped(length)) {
-        munmap(start, round_up(length, huge_page));
+        Spares::shared().give({start, round_up(length, huge_page)});
     } else {
         operator delete(start, cache_line);
     }

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace lucida {
@@ -74,8 +75,13 @@ Tree::Tree(std::span<const Placement> placements, bool hurry) {
 }
 
 Tree::Tree(const Tree& whole, const std::vector<bool>& hidden) : Tree(whole) {
-    for (std::size_t i = 0; i < members.size(); ++i) members[i].is_hidden = hidden[i];
-    hierarchy.hide_triangles([&](uint32_t id) { return hidden[records[id].member]; });
+    std::vector<bool> hidden_triangles(triangles);
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        members[i].is_hidden = hidden[i];
+        if (!hidden[i] || !is_mesh(members[i])) continue;
+        std::fill_n(hidden_triangles.begin() + members[i].first, members[i].primitive->mesh.triangles.size(), true);
+    }
+    hierarchy.hide_triangles([&](uint32_t id) -> bool { return hidden_triangles[id]; });
     std::erase_if(endless, [this](uint32_t id) { return member_of(id).is_hidden; });
 }
 

@@ -9,6 +9,8 @@
 
 #include <QElapsedTimer>
 
+#include <sys/resource.h>
+
 #include <cmath>
 
 namespace lucida::editor {
@@ -197,7 +199,9 @@ void LiveRender::merge_loose_shapes() {
     m_merger.start([this, scene = m_scene] {
         std::shared_ptr<const Scene> whole;
         try {
-            // On one thread, which leaves the others to the viewport.
+            // On one thread, which gives way to the viewport's. On Linux a priority belongs to the calling thread
+            // alone.
+            setpriority(PRIO_PROCESS, 0, 10);
             with_threads(1, [&] { whole = m_builder.build(scene->source()); });
         } catch (const std::exception&) {
             // A file has gone since; the next edit reports it, and the loose shapes serve until then.
