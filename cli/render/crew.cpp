@@ -21,7 +21,9 @@ Tag take_tag(Message& message) {
     return tag;
 }
 
-void send(Cluster& cluster, int rank, Tag tag, std::string bytes = {}) { cluster.send(rank, bytes += static_cast<char>(tag)); }
+void send(Cluster& cluster, int rank, Tag tag, std::string bytes = {}) {
+    cluster.send(rank, bytes += static_cast<char>(tag));
+}
 
 }  // namespace
 

@@ -163,7 +163,7 @@ private slots:
         const Traced any = shoot(*scene, rays, coherent, Query::any);
         int disputed = 0;
         for (std::size_t i = 0; i < rays.size(); ++i) {
-            double best = infinity;
+            double best = HUGE_VAL;
             for (const Vec3 center : centers) {
                 const double middle = dot(center - rays[i].origin, rays[i].direction);
                 const double half =
