@@ -67,7 +67,7 @@ public:
         }
         if (input.rebuild == Rebuild::whole || !reuse_main_tree(still)) plans[0].entries = std::move(still);
         build_geometries();
-        if (!result.has_loose_shapes) remember_whole(result.world.geometries[0]->tree);
+        if (!result.has_loose_shapes) store.set_last_whole(result.world.geometries[0]->tree);
         result.world.complete();
         measure_objects();
         result.trees_built = trees_built;
@@ -80,15 +80,6 @@ private:
         std::vector<const Made*> others;
         double instances = 0;
     };
-
-    void remember_whole(const std::shared_ptr<const Tree>& tree) {
-        if (input.rebuild == Rebuild::edited && tree != store.last_whole() &&
-            tree->hierarchy.buffer.size() < (48U << 20U)) {
-            // Moves will need two masked copies in turn. Making and freeing them now leaves their pages ready.
-            const std::array<Buffer, 2> copies{tree->hierarchy.buffer, tree->hierarchy.buffer};
-        }
-        store.set_last_whole(tree);
-    }
 
     const GroupFacts& facts_of(const Made& group) {
         if (const auto found = groups.find(group.primitive.get()); found != groups.end()) return found->second;

@@ -93,11 +93,11 @@ public:
     void write(const Draft& root, Hierarchy& out) {
         out.stack_depth = add_node(root, out.bounds).depth;
         out.root = make_link(LinkKind::node, 0);
-        out.first_leaf = nodes.size() * sizeof(BvhNode);
+        const std::size_t node_bytes = nodes.size() * sizeof(BvhNode);
         out.has_items = has_items;
-        out.buffer = Buffer(out.first_leaf + leaves.size() * sizeof(BvhLeaf));
-        auto* const first_node = reinterpret_cast<BvhNode*>(out.buffer.data());
-        auto* const first_leaf = reinterpret_cast<BvhLeaf*>(out.buffer.data() + out.first_leaf);
+        out.buffer = std::make_shared<Buffer>(node_bytes + leaves.size() * sizeof(BvhLeaf));
+        auto* const first_node = reinterpret_cast<BvhNode*>(out.buffer->data());
+        auto* const first_leaf = reinterpret_cast<BvhLeaf*>(out.buffer->data() + node_bytes);
         tbb::parallel_for(std::size_t{0}, nodes.size(), [&](std::size_t i) { fill(first_node[i], nodes[i]); });
         tbb::parallel_for(std::size_t{0}, leaves.size(), [&](std::size_t i) { fill(first_leaf[i], leaves[i]); });
     }
@@ -194,16 +194,6 @@ Hierarchy build_hierarchy(const BuildInput& input) {
     const std::unique_ptr<RTCBVHTy, decltype(&rtcReleaseBVH)> owner(rtcNewBVH(device()), rtcReleaseBVH);
     if (const Draft* root = make_draft(input, owner.get(), hierarchy.bounds)) Layout(input).write(*root, hierarchy);
     return hierarchy;
-}
-
-void Hierarchy::hide_triangles(const std::function<bool(uint32_t)>& hidden) {
-    auto* const leaves = reinterpret_cast<BvhLeaf*>(buffer.data() + first_leaf);
-    tbb::parallel_for(std::size_t{0}, (buffer.size() - first_leaf) / sizeof(BvhLeaf), [&](std::size_t index) {
-        BvhLeaf& leaf = leaves[index];
-        for (int i = 0; i < fan && leaf.ids[i] != BvhLeaf::unused; ++i) {
-            if (hidden(leaf.ids[i])) leaf.corners[0][0][i] = NAN;
-        }
-    });
 }
 
 }  // namespace lucida

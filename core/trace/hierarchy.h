@@ -7,6 +7,7 @@
 
 #include <array>
 #include <functional>
+#include <memory>
 
 namespace lucida {
 
@@ -34,15 +35,17 @@ inline constexpr uint32_t tiny_tree = 64;
 using Corners = std::array<Vec3, 3>;
 
 struct Hierarchy {
-    Buffer buffer;
-    Link root = no_link;  ///< A node, unless there is nothing.
+    std::shared_ptr<const Buffer> buffer;  ///< The nodes, then the leaves.
+    Link root = no_link;                   ///< A node, unless there is nothing.
     Bounds bounds;
-    int stack_depth = 0;         ///< The most links that a ray can have waiting.
-    std::size_t first_leaf = 0;  ///< In bytes; the leaves follow the nodes.
+    int stack_depth = 0;  ///< The most links that a ray can have waiting.
     bool has_items = false;
+    /// A bit for each triangle that cannot be hit; empty if there is none. Instances must have none.
+    std::vector<uint32_t> hidden;
 
-    /// Makes the triangles whose numbers `hidden` accepts impossible to hit.
-    void hide_triangles(const std::function<bool(uint32_t)>& hidden);
+    bool hides(uint32_t triangle) const {
+        return !hidden.empty() && (hidden[triangle / 32] >> triangle % 32 & 1U) != 0;
+    }
 };
 
 /// Numbers below `triangles` are triangles; the rest, up to `count`, are items.

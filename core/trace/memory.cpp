@@ -30,7 +30,7 @@ std::byte* map_aligned(std::size_t size) {
     return start;
 }
 
-/// The latest few mappings to be freed. Each edit frees a tree and some scratch memory and asks for the same again,
+/// The latest few mappings to be freed. Each edit frees a film and some scratch memory and asks for the same again,
 /// and fresh pages from the system cost many times what clearing old ones does.
 class Spares {
 public:
@@ -87,8 +87,6 @@ Buffer::Buffer(std::size_t bytes) : length(bytes) {
     start = is_mapped(bytes) ? take_mapping(round_up(bytes, huge_page))
                              : static_cast<std::byte*>(std::memset(operator new(bytes, cache_line), 0, bytes));
 }
-
-Buffer::Buffer(const Buffer& other) : Buffer(other.length) { std::copy_n(other.start, length, start); }
 
 Buffer::~Buffer() {
     if (is_mapped(length)) {

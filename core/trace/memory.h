@@ -24,9 +24,13 @@ class Buffer {
 public:
     Buffer() = default;
     explicit Buffer(std::size_t bytes);
-    Buffer(const Buffer& other);
+
     Buffer(Buffer&& other) noexcept { swap(other); }
-    Buffer& operator=(Buffer other) noexcept { return swap(other), *this; }
+    Buffer& operator=(Buffer&& other) noexcept {
+        Buffer taken(std::move(other));
+        swap(taken);
+        return *this;
+    }
     ~Buffer();
 
     std::byte* data() const { return start; }

@@ -51,7 +51,7 @@ public:
         if (first < 0) return;
         const Vec3 heading = rays[lane.offset + static_cast<int>(first)].direction;
         const int octant = (heading.x < 0 ? 1 : 0) + (heading.y < 0 ? 2 : 0) + (heading.z < 0 ? 4 : 0);
-        const std::byte* const buffer = tree.hierarchy.buffer.data();
+        const std::byte* const buffer = tree.hierarchy.buffer->data();
         Waiting* top = push_children(follow<BvhNode>(buffer, tree.hierarchy.root), octant, stack);
         while (top != stack) {
             const Link link = (--top)->link;
@@ -114,6 +114,7 @@ private:
         for (int axis = 0; axis < 3; ++axis) hn::Store(planes[axis], fan_floats, normals[axis]);
 
         for (int i = 0; i < fan && leaf.ids[i] != BvhLeaf::unused; ++i) {
+            if (tree.hierarchy.hides(leaf.ids[i])) continue;
             V x[3];
             V y[3];
             V corner[3];

@@ -2,7 +2,6 @@
 
 #include <tbb/parallel_for.h>
 
-#include <algorithm>
 #include <stdexcept>
 
 namespace lucida {
@@ -75,13 +74,14 @@ Tree::Tree(std::span<const Placement> placements, bool hurry) {
 }
 
 Tree::Tree(const Tree& whole, const std::vector<bool>& hidden) : Tree(whole) {
-    std::vector<bool> hidden_triangles(triangles);
+    hierarchy.hidden.assign(triangles / 32 + 1, 0);
     for (std::size_t i = 0; i < members.size(); ++i) {
         members[i].is_hidden = hidden[i];
         if (!hidden[i] || !is_mesh(members[i])) continue;
-        std::fill_n(hidden_triangles.begin() + members[i].first, members[i].primitive->mesh.triangles.size(), true);
+        const std::size_t end = members[i].first + members[i].primitive->mesh.triangles.size();
+        for (std::size_t id = members[i].first; id < end; ++id) hierarchy.hidden[id / 32] |= 1U << id % 32;
     }
-    hierarchy.hide_triangles([&](uint32_t id) -> bool { return hidden_triangles[id]; });
+
     std::erase_if(endless, [this](uint32_t id) { return member_of(id).is_hidden; });
 }
 

@@ -53,7 +53,7 @@ public:
     };
 
     explicit Tree(std::span<const Placement> placements, bool hurry = false);
-    /// A copy in which the flagged members cannot be hit.
+    /// One that shares the whole one's memory, and in which the flagged members cannot be hit.
     Tree(const Tree& whole, const std::vector<bool>& hidden);
 
     const Member& member_of(uint32_t primitive) const { return members[records[primitive].member]; }

@@ -75,7 +75,7 @@ private:
         if constexpr (Wanted == Query::nearest) hn::StoreU(all(0), fan_floats, entries + bottom + 1 - fan);
         slots[ray].top = bottom + 1;
         slots[ray].instance = 0;
-        slots[ray].buffer = start.buffer.data();
+        slots[ray].buffer = start.buffer->data();
         at_node.slots[at_node.size] = ray;
         at_node.links[at_node.size++] = start.root;
     }
@@ -101,7 +101,7 @@ private:
     /// Runs `step(slot, buffer, link, i)` for each ray on a list.
     template <class Step>
     HWY_INLINE void each(const List& list, const Step& step) {
-        const std::byte* const main_buffer = start.buffer.data();
+        const std::byte* const main_buffer = start.buffer->data();
         Slot* const all_slots = slots;
         const Word* const which = list.slots;
         Link* const places = list.links;
@@ -114,7 +114,7 @@ private:
     /// A step leaves, in place of each link, where on the stacks the next one lies. Reading it in the same loop
     /// would wait for the store.
     HWY_INLINE void move_on(List& list) {
-        if (Instanced || start.buffer.size() > cached_bytes) {
+        if (Instanced || start.buffer->size() > cached_bytes) {
             each(list, [stack = links](Slot& /*slot*/, const std::byte* buffer, Link& link, auto /*i*/) LUCIDA_LAMBDA {
                 link = stack[link];
                 const std::byte* const wanted = buffer + std::size_t{link & ~3U} * 16;
@@ -187,6 +187,7 @@ private:
                  const auto ahead = hn::And(covers_origin(x, y), distance > all(0));
                  hn::Store(hn::IfThenElse(ahead, distance, all(infinity)), fan_floats, found + i * fan);
              });
+        if (!start.hidden.empty()) drop_hidden();
         each(at_leaf, [stack = links, distances = entries, found = leaf_distances, size = stack_size, first = slots](
                           Slot& slot, const std::byte* buffer, Link& link, std::ptrdiff_t i) LUCIDA_LAMBDA {
             const V distance = hn::Load(fan_floats, found + i * fan);
@@ -199,6 +200,16 @@ private:
             }
         });
         move_on(at_leaf);
+    }
+
+    void drop_hidden() {
+        each(at_leaf, [this](Slot& /*slot*/, const std::byte* buffer, Link& link, std::ptrdiff_t i) {
+            float* const found = leaf_distances + i * fan;
+            for (uint32_t hit = bits_of_mask(hn::Load(fan_floats, found) < all(infinity)); hit != 0; hit &= hit - 1) {
+                const int lane = std::countr_zero(hit);
+                if (start.hides(follow<BvhLeaf>(buffer, link).ids[lane])) found[lane] = infinity;
+            }
+        });
     }
 
     static HWY_INLINE uint32_t bits_of_mask(hn::Mask<decltype(fan_floats)> mask) {
@@ -261,7 +272,7 @@ private:
         const Hierarchy& next = link == leave_instance ? start : instance.geometry->tree->hierarchy;
         if (link != leave_instance) slot.ray = Unmap(instance.pose(ray.time))(slot.ray);
         slot.aim = Aim::of(slot.ray.origin, slot.ray.direction);
-        slot.buffer = next.buffer.data();
+        slot.buffer = next.buffer->data();
         // An instance scaled to nothing is passed over.
         if (link != leave_instance && !is_finite(slot.ray.origin + slot.ray.direction)) return leave_instance;
         if (link == leave_instance) return pop(slot);
