@@ -1,6 +1,8 @@
 #include <lucida/math/functions.h>
 #include <lucida/render/image.h>
 
+#include "trace/memory.h"
+
 #include <tbb/parallel_for.h>
 
 namespace lucida {
@@ -49,7 +51,8 @@ std::vector<uint32_t> to_display(const Image& image, const Display& display, Bac
     const std::size_t stride = image.channels.size();
     const std::size_t used = image.has_alpha() && backdrop == Backdrop::transparent ? 4 : 3;
     const float gain = __builtin_exp2f(display.exposure);
-    std::vector<uint32_t> out(width * image.height);
+    std::vector<uint32_t> out;
+    fill_large(out, width * image.height, 0U);
     if (out.empty()) return out;
     tbb::parallel_for(tbb::blocked_range<int>(0, image.height, 16), [&](const tbb::blocked_range<int>& rows) {
         std::vector<float> planes(4 * width, 1.0F);

@@ -12,6 +12,7 @@ import math
 import os
 import random
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -90,10 +91,16 @@ def seconds(command, options):
     times = []
     for _ in range(options.runs):
         start = time.perf_counter()
+        run = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, start_new_session=True)
         try:
-            subprocess.run(command, check=True, capture_output=True, timeout=options.patience)
+            errors = run.communicate(timeout=options.patience)[1]
         except subprocess.TimeoutExpired:
+            # The `mitsuba` command is a script, whose child would go on and slow the cases that follow.
+            os.killpg(run.pid, signal.SIGKILL)
+            run.wait()
             return math.inf
+        if run.returncode != 0:
+            raise SystemExit(errors.decode(errors="replace"))
         times.append(time.perf_counter() - start)
     return min(times)
 
