@@ -1,4 +1,4 @@
-#include <lucida/image_format.h>
+#include "decoded.h"
 
 #include <csetjmp>
 #include <cstdio>
@@ -53,14 +53,7 @@ private:
     std::jmp_buf exit{};
 };
 
-class Jpeg final : public ImageFormat {
-public:
-    std::optional<Bitmap> read(const std::filesystem::path& file) const override {
-        const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rbe"), std::fclose);
-        if (Bitmap bitmap; stream && Decoder().decode(stream.get(), bitmap)) return bitmap;
-        return std::nullopt;
-    }
-};
+using Jpeg = Decoded<Decoder>;
 
 }  // namespace
 }  // namespace lucida

@@ -1,4 +1,4 @@
-#include <lucida/image_format.h>
+#include "decoded.h"
 
 #include <png.h>
 
@@ -44,14 +44,7 @@ private:
     png_infop info = png_create_info_struct(png);
 };
 
-class Png final : public ImageFormat {
-public:
-    std::optional<Bitmap> read(const std::filesystem::path& file) const override {
-        const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rbe"), std::fclose);
-        if (Bitmap bitmap; stream && Decoder().decode(stream.get(), bitmap)) return bitmap;
-        return std::nullopt;
-    }
-};
+using Png = Decoded<Decoder>;
 
 }  // namespace
 }  // namespace lucida

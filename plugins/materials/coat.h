@@ -58,29 +58,6 @@ LUCIDA_KERNEL Bounce sample_smooth_coat(const Material& m, Vec3 wo, Random rando
     return {.wi = wi, .weight = base.value / base.pdf, .pdf = base.pdf, .lobe = Lobe::diffuse};
 }
 
-/// These two also need the members of a Roughness.
-template <class Material>
-LUCIDA_KERNEL Scattering evaluate_rough_coat(const Material& m, Vec3 wo, Vec3 wi) {
-    if (min(wo.z, wi.z) <= 0) return {};
-    const Scattering base = evaluate_smooth_coat(m, wo, wi);
-    if (m.is_smooth()) return base;
-    const FacetPath path = m.facets().reflection(wo, wi);
-    return {.value = base.value + m.specular_reflectance * (fresnel_dielectric(path.cosine, m.eta) * path.value),
-            .pdf = base.pdf + m.coat_chance(m.transmittance(wo.z)) * path.pdf};
-}
-
-template <class Material>
-LUCIDA_KERNEL Bounce sample_rough_coat(const Material& m, Vec3 wo, Random random) {
-    if (m.is_smooth()) return sample_smooth_coat(m, wo, random);
-    const bool glossy = random.choice < m.coat_chance(m.transmittance(wo.z));
-    const Vec3 mirrored = reflect(wo, m.facets().sample_visible(wo, random.direction));
-    const Vec3 matte = cosine_hemisphere(random.direction);
-    const Vec3 wi = select(glossy, mirrored, matte);
-    const Scattering both = evaluate_rough_coat(m, wo, wi);
-    if (!(both.pdf > 0)) return {};
-    return {.wi = wi, .weight = both.value / both.pdf, .pdf = both.pdf, .lobe = glossy ? Lobe::glossy : Lobe::diffuse};
-}
-
 /// A coat whose underside sends light back to the base again and again.
 struct TrappingCoat : Coat {
     Flag nonlinear = false;

@@ -1,5 +1,4 @@
-#include "coat.h"
-#include "roughness.h"
+#include "rough_coat.h"
 
 #include <numeric>
 
@@ -37,7 +36,7 @@ Shares integrate_facets(float alpha, float eta, float low, float high) {
 
 }  // namespace
 
-struct RoughPlastic : TrappingCoat, Roughness {
+struct RoughPlastic : RoughCoat<RoughPlastic, TrappingCoat, Roughness> {
     static constexpr int terms = 7;
     /// Where the transmittance is measured, as square roots of the cosine: Chebyshev's nodes on [0, 1].
     static constexpr std::array<float, terms> nodes{0.987464F, 0.890916F, 0.716942F, 0.5F,
@@ -47,13 +46,11 @@ struct RoughPlastic : TrappingCoat, Roughness {
 
     static void describe(Description<RoughPlastic>& about) {
         about.summary("A matte colour under a rough clear coat, like most paint, varnish and plastic.");
-        TrappingCoat::declare(about);
-        Roughness::declare(about);
+        declare(about);
     }
 
     void prepare(Setup& setup) {
-        TrappingCoat::prepare(setup);
-        Roughness::prepare(setup);
+        RoughCoat::prepare(setup);
         if (distribution == Distribution::ggx) measure<Distribution::ggx>();
         if (distribution == Distribution::beckmann) measure<Distribution::beckmann>();
     }
@@ -82,15 +79,6 @@ struct RoughPlastic : TrappingCoat, Roughness {
         for (int i = terms - 1; i >= 0; --i) sum = sum * (x - nodes[i]) + differences[i];
         // Never quite 1, so that the coat is always sampled.
         return clamp(sum, 0.0F, 0.999F);
-    }
-
-    LUCIDA_KERNEL Lobe lobes() const { return Lobe::diffuse | lobe(); }
-    LUCIDA_KERNEL Scattering evaluate(Vec3 wo, Vec3 wi) const { return evaluate_rough_coat(*this, wo, wi); }
-    LUCIDA_KERNEL Bounce sample(Vec3 wo, Random random) const { return sample_rough_coat(*this, wo, random); }
-
-    LUCIDA_KERNEL SpecularRays specular_rays(Vec3 wo) const {
-        if (!is_smooth()) return {};
-        return Coat::specular_rays(wo);
     }
 };
 
