@@ -1,9 +1,6 @@
 #pragma once
 
-#include "photon_map.h"
-#include "walk.h"
-
-#include <lucida/render/light_paths.h>
+#include "photon_disc.h"
 
 namespace lucida {
 
@@ -35,6 +32,8 @@ private:
     struct Stage {
         /// Photons have brought the light that scatters at this depth of the path or later.
         int served_from = std::numeric_limits<int>::max();
+        /// The same, but only if it leaves that surface by a specular bounce.
+        int caustics_from = -1;
     };
 
     /// Few photons fall within a sharp highlight, and those would glare. So photons serve only this share of a
@@ -44,21 +43,29 @@ private:
     void scatter() {
         const Junction junction = walk.shade();
         add_direct_light(junction);
-        add_photons(junction);
+        const auto gathers = wave.lanes<Flag>(walk.count);
+        for_each(walk.count, [=, stages = walk.extras, paths = walk.paths](Lane i) {
+            gathers.set(i,
+                        paths[i].depth < stages[i].served_from && has(junction.shading.points[i].lobes, Lobe::diffuse));
+        });
+        const PhotonDiscs discs(wave, junction, gathers, map.radius);
+        add_photons(junction, gathers, discs);
 
+        const auto flat = discs.probe(walk.samples);
         const auto bounces = wave.lanes<Bounce>(walk.count);
         junction.shading.sample(junction.for_bounce, bounces);
         for_each(walk.count, [=, stages = walk.extras, paths = walk.paths, samples = walk.samples,
                               complete = Flag(lights.carry_all_light)](Lane i) {
             const int depth = paths[i].depth;
-            const int served_from = stages[i].served_from;
+            const Stage stage = stages[i];
             const Bounce bounce = bounces[i];
-            const bool gathered =
-                has(junction.shading.points[i].lobes, Lobe::diffuse) && has(bounce.lobe, Lobe::smooth);
-            const float chance = gathered ? served_share(bounce.pdf) : 0;
-            const float random = unit_float(hash(RandomStream::of(samples[i]).state, 1));
-            stages.set(i, {random < chance ? min(served_from, depth + 1) : served_from});
-            const bool done = complete && depth >= served_from && !has(bounce.lobe, Lobe::straight);
+            const bool bends = !has(bounce.lobe, Lobe::straight);
+            const bool is_caustic = depth == stage.caustics_from && bends && has(bounce.lobe, Lobe::specular);
+            const int served_from = is_caustic ? depth : stage.served_from;
+            const float chance = gathers[i] && has(bounce.lobe, Lobe::smooth) ? served_share(bounce.pdf) : 0;
+            const bool served = unit_float(hash(RandomStream::of(samples[i]).state, 1)) < chance;
+            stages.set(i, {served && flat[i] ? depth + 1 : served_from, served ? depth + 1 : stage.caustics_from});
+            const bool done = complete && depth >= served_from && bends;
             bounces.set(i, {bounce.wi, bounce.weight * (done ? 0.0F : 1.0F), bounce.pdf, bounce.lobe, bounce.eta});
         });
         walk.go_on(junction, bounces);
@@ -74,7 +81,7 @@ private:
         });
     }
 
-    void add_photons(const Junction& junction) {
+    void add_photons(const Junction& junction, Lanes<Flag> gathers, const PhotonDiscs& discs) {
         const Wave::Scope scope(wave);
         const int count = walk.count;
         std::array<Lanes<Photon>, PhotonMap::picks> picks;
@@ -83,10 +90,9 @@ private:
             for_each(count, [photons](Lane i) { photons.set(i, {.wi = {0, 0, 1}}); });
         }
         for (int i = 0; i < count; ++i) {
-            const int depth = walk.paths[i].depth;
-            if (depth >= walk.extras[i].served_from || !has(junction.shading.points[i].lobes, Lobe::diffuse)) continue;
-            const Receiver at = junction.receivers[i];
-            const auto drawn = map.gather(at.position, at.normal, walk.limits.max_depth - depth - 2,
+            if (!gathers[i]) continue;
+            const auto drawn = map.gather(walk.surfaces[i], junction.receivers[i].normal,
+                                          walk.limits.max_depth - walk.paths[i].depth - 2,
                                           RandomStream::of(walk.samples[i]).next(), near);
             for (int k = 0; k < PhotonMap::picks; ++k) picks[k].set(i, drawn[k]);
         }
@@ -95,6 +101,7 @@ private:
         const auto light = wave.lanes<Color>(count);
         for_each(count, [light](Lane i) { light.set(i, 0); });
         for (const auto& photons : picks) {
+            discs.drop_hidden(photons);
             junction.shading.evaluate(photons[&Photon::wi], found);
             for_each(count, [=, paths = walk.paths, at = walk.surfaces](Lane i) {
                 // The density of photons already holds the cosine. The floor is for those from a surface nearby.

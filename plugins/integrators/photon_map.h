@@ -9,10 +9,11 @@
 namespace lucida {
 
 struct Photon {
-    Vec3 position{};
-    int depth = 0;  ///< The surfaces that it met before this one.
-    Vec3 wi{};      ///< Toward where it came from.
+    Vec3 position{};  ///< Clear of its surface, on the lit side.
+    int depth = 0;    ///< The surfaces that it met before this one.
+    Vec3 wi{};        ///< Toward where it came from.
     Color power{};
+    Flag caustic = false;  ///< Its last bounce was specular.
 };
 
 /// One pass's photons, in a hashed grid whose cells are as wide as a query. The order within a cell is the one given.
@@ -20,6 +21,8 @@ class PhotonMap final : public PassData {
 public:
     /// How many photons stand for all those near a point.
     static constexpr int picks = 4;
+    /// How far a surface may stray from the plane of a query, over the radius, and still count as flat.
+    static constexpr float flatness = 0.1F;
 
     PhotonMap(const std::vector<std::vector<Photon>>& lists, float query_radius) : radius(query_radius) {
         std::size_t total = 0;
@@ -42,18 +45,21 @@ public:
         float running_weight = 0;
     };
 
-    /// Draws from the photons near `point`, by their power, so that a material is asked only `picks` times however
+    /// Draws from the photons near a point, by their power, so that a material is asked only `picks` times however
     /// bright the caustic. Their powers become shares of the irradiance. Those from below `side` are left out.
-    std::array<Photon, picks> gather(Vec3 point, Vec3 side, int max_depth, float random,
+    /// So are those off the point's plane, unless they are caustic: a camera path could hardly make up for those.
+    std::array<Photon, picks> gather(const Surface& point, Vec3 side, int max_depth, float random,
                                      std::vector<Neighbour>& near) const {
         near.clear();
-        const Cell low = cell(point - splat(radius));
+        const Cell low = cell(point.position - splat(radius));
         float total = 0;
         for (uint32_t corner = 0; corner < 8; ++corner) {
             const uint32_t at = bucket({low[0] + (corner & 1U), low[1] + (corner >> 1U & 1U), low[2] + (corner >> 2U)});
             for (uint32_t index = starts[at]; index < starts[at + 1]; ++index) {
                 const Photon& photon = photons[index];
-                if (length_squared(photon.position - point) >= square(radius)) continue;
+                const Vec3 offset = photon.position - point.position;
+                if (length_squared(offset) >= square(radius)) continue;
+                if (!photon.caustic && abs(dot(offset, point.normal)) > flatness * radius + 2 * point.error) continue;
                 if (photon.depth > max_depth || dot(photon.wi, side) < 0) continue;
                 near.push_back({index, total += mean(photon.power)});
             }
@@ -69,6 +75,8 @@ public:
         }
         return drawn;
     }
+
+    const float radius;
 
 private:
     using Cell = std::array<uint32_t, 3>;
@@ -87,7 +95,6 @@ private:
         return (mixed << 3U | (c[0] & 1U) | (c[1] & 1U) << 1U | (c[2] & 1U) << 2U) & mask;
     }
 
-    float radius;
     uint32_t mask = 0;
     std::vector<uint32_t> starts;
     std::vector<Photon> photons;

@@ -74,7 +74,8 @@ private:
                 const bool wanted = has(point.lobes, Lobe::diffuse) || point.material != walk.surfaces[i].material;
                 const Color power = walk.extras[i].power * path.throughput / static_cast<float>(photon_count);
                 if (path.depth > 0 && wanted && mean(power) > 0 && is_finite(power)) {
-                    photons.push_back({walk.surfaces[i].position, path.depth, back[i], power});
+                    photons.push_back(
+                        {walk.surfaces[i].leaving(back[i]), path.depth, back[i], power, !(path.pdf < infinity)});
                 }
             }
             const auto bounces = wave.lanes<Bounce>(walk.count);

@@ -151,6 +151,42 @@ private slots:
         QCOMPARE_LT(error(128), error(16) * 0.6F);
     }
 
+    /// The floor runs on under a box in which the camera stands. A mirror outside adds caustics.
+    void photons_do_not_leak_through_walls() {
+        const QString box = R"(
+            <sensor type='perspective'><float name='fov' value='110'/>
+                <transform name='to_world'><lookat origin='0.5, 0.3, 1' target='0.5, 0, 1' up='0,0,1'/></transform></sensor>
+            <shape type='cube'><transform name='to_world'><scale value='0.35'/><translate value='0.5, 0.1, 1'/></transform>
+                <bsdf type='twosided'><bsdf type='diffuse'/></bsdf></shape>)";
+        QVERIFY(is_black(average(small(integrator("sppm") + box + corner("<bsdf type='conductor'/>") + panel, 16))));
+    }
+
+    /// The view holds only a slat that is narrower than the radius, and that only bounced light reaches.
+    void photons_do_not_darken_edges() {
+        const QString body = corner() + bulb + R"(
+            <sensor type='perspective'><float name='fov' value='3'/>
+                <transform name='to_world'><lookat origin='1.5, 0.6, -0.2' target='1.5, 0.6, 0.3' up='0,1,0'/></transform></sensor>
+            <shape type='rectangle'><transform name='to_world'>
+                <scale x='0.03' y='0.5'/><rotate y='1' angle='180'/><translate value='1.5, 0.6, 0.3'/></transform></shape>)";
+        const Color expected = average(small(integrator("path") + body, 64));
+        const Color found = average(small(integrator("sppm").replace("6000", "400000") + body, 8));
+        QCOMPARE_LT(relative_error(found, expected), 0.06F);
+    }
+
+    /// The pane lies far closer to the floor than the radius, and only photons light the floor through it.
+    void photons_count_under_glass() {
+        const auto under_pane = [](double height) {
+            return average(
+                small(integrator("sppm") + camera() + corner() + sun +
+                          QString("<shape type='cube'><transform name='to_world'><scale x='2' y='0.01' z='2'/>"
+                                  "<translate y='%1'/></transform><bsdf type='dielectric'/></shape>")
+                              .arg(height),
+                      32),
+                {0, 26, 32, 6});
+        };
+        QCOMPARE_LT(relative_error(under_pane(0.011), under_pane(0.07)), 0.1F);
+    }
+
     void max_passes_stands_for_the_sample_count() {
         const auto scene = scene_of("<integrator type='sppm'><integer name='max_passes' value='3'/></integrator>");
         QCOMPARE(Render(scene).samples(), 3);
