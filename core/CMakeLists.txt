@@ -16,6 +16,7 @@ target_compile_options(lucida_kernels INTERFACE
     $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mprefer-vector-width=512>)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/cuda/[^/]+$")
 add_library(lucida_core SHARED ${sources})
 add_library(Lucida::core ALIAS lucida_core)
 set_target_properties(lucida_core PROPERTIES OUTPUT_NAME lucida)
@@ -35,3 +36,7 @@ target_compile_definitions(lucida_core PRIVATE BOOST_DLL_USE_STD_FS HWY_DISABLE_
                            LUCIDA_EMBREE=${embree_VERSION_MAJOR} LUCIDA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lucida_core PRIVATE Lucida::kernels Boost::headers embree fmt::fmt hwy::hwy TBB::tbb
                       nlohmann_json::nlohmann_json PkgConfig::tinyxml2 PkgConfig::xxhash ${CMAKE_DL_LIBS})
+
+if(LUCIDA_NVCC)
+    add_subdirectory(cuda)
+endif()

@@ -18,7 +18,7 @@ struct Example {
         about.value(&Example::falloff, "falloff", "Higher values narrow the sheen").range(1, 20);
     }
 
-    static Lobe lobes() { return Lobe::diffuse; }
+    LUCIDA_KERNEL static Lobe lobes() { return Lobe::diffuse; }
     LUCIDA_KERNEL Color albedo() const { return color; }
 
     // Both directions point away from the surface, whose normal is +z. `wo` leads to the viewer.

@@ -110,6 +110,7 @@ struct RenderCommand {
             settings.check_first_places(registry);
             if (settings.options.for_denoising && !settings.writes_part()) make_denoiser(registry);
         }
+        require_device(settings.options.device);
         with_threads(settings.threads, [&] {
             const Stopwatch loading;
             SceneBuilder builder(registry);

@@ -64,6 +64,9 @@ void RenderSettings::declare(Arguments& arguments) {
     arguments.add("-t,--threads", "N", "0, the default, uses all cores", [this](const std::string& text) {
         threads = number(text, 0, 4096, "a whole number from 0 to 4096");
     });
+    arguments.add("--device", "NAME", "cpu, the default, or cuda", [this](const std::string& text) {
+        options.device = static_cast<Device>(choice(text, {"cpu", "cuda"}));
+    });
     arguments.add("--progress", "STYLE", "bar (on a terminal), json or none", [this](const std::string& text) {
         progress = static_cast<ProgressStyle>(choice(text, {"none", "bar", "json"}));
     });

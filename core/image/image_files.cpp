@@ -22,10 +22,17 @@ std::unique_ptr<ImageFormat> format_named_for(Registry& registry, const std::str
     return make_service<ImageFormat>(registry, type);
 }
 
+std::unique_ptr<ImageFormat> any_format(Registry& registry) {
+    if (has_service(registry, Kind::image_format, general_format))
+        return make_service<ImageFormat>(registry, general_format);
+    throw std::runtime_error(
+        "this Lucida was built without OpenImageIO, which that image format needs; use .pfm or .ppm");
+}
+
 std::unique_ptr<ImageFormat> writer_for(Registry& registry, const fs::path& file) {
     const std::string extension = extension_of(file);
     if (auto format = format_named_for(registry, extension); format && format->writes(extension)) return format;
-    if (auto format = make_service<ImageFormat>(registry, general_format); format->writes(extension)) return format;
+    if (auto format = any_format(registry); format->writes(extension)) return format;
     throw std::runtime_error(fmt::format(R"(cannot write {}: unknown image format "{}"; use .exr, .png or .jpg)",
                                          file.string(), file.extension().string()));
 }
@@ -36,7 +43,7 @@ Answer ask_readers(Registry& registry, const fs::path& file,
     try {
         std::optional<Answer> answer;
         if (const auto format = format_named_for(registry, extension_of(file))) answer = (*format.*question)(file);
-        if (!answer) answer = (*make_service<ImageFormat>(registry, general_format).*question)(file);
+        if (!answer) answer = (*any_format(registry).*question)(file);
         if (!answer) throw std::runtime_error("unknown format");
         return *std::move(answer);
     } catch (const std::exception& error) {

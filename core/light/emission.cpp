@@ -1,7 +1,6 @@
 /// The light that rays find by themselves.
 
 #include "light/sampling.h"
-#include "light/triangle_light.h"
 
 namespace lucida {
 namespace {
@@ -14,13 +13,8 @@ void piece_densities(Scratch& scratch, const PlacedPieces& pieces, Lanes<Receive
         local.set(i, {map.inverse_point(from[i].position), map.inverse_point(at[i].position)});
     });
     pieces.primitive->pdf_toward({pieces.count, local, out, pieces.parameters});
-    for_each(pieces.count, [=](Lane i) {
-        const Affine map = pieces.to_world[i];
-        const Vec3 n = at[i].normal;
-        const float shrink = length(Vec3{dot(map.x, n), dot(map.y, n), dot(map.z, n)}) / abs(map.determinant());
-        const Vec3 offset = from[i].position - at[i].position;
-        out.set(i, out[i] * shrink * length_squared(offset) * length(offset) / abs(dot(n, offset)));
-    });
+    for_each(pieces.count,
+             [=](Lane i) { out.set(i, piece_density(pieces.to_world[i], out[i], from[i].position, at[i])); });
 }
 
 /// All lanes are on surfaces that have lights.
@@ -57,15 +51,9 @@ void surface_emission(WaveState& wave, int count, Lanes<Ray> rays, Lanes<Surface
 
     const auto samples = scratch.lanes<LightSample>(count);
     const auto radiance = scratch.lanes<Color>(count);
-    for_each(count, [=](Lane i) {
-        samples.set(i, {rays[i].direction, length(at[i].position - rays[i].origin), densities[i], at[i].uv,
-                        -dot(at[i].normal, rays[i].direction)});
-    });
+    for_each(count, [=](Lane i) { samples.set(i, sample_met(rays[i], at[i], densities[i])); });
     Wave(wave).bind<Light>(count, at[&Surface::light], at).call(&Light::radiance, samples, radiance);
-    for_each(count, [=](Lane i) {
-        const Emission found{radiance[i], clamp(densities[i] * picks[i].probability, 0.0F, 1e30F)};
-        out.set(i, samples[i].cosine > 0 ? found : Emission{});
-    });
+    for_each(count, [=](Lane i) { out.set(i, emission_of(samples[i], picks[i].probability, radiance[i])); });
 }
 
 void environment_emission(WaveState& wave, int count, Lanes<Vec3> directions, LightChoice choice, Lanes<Emission> out) {

@@ -50,6 +50,10 @@ public:
     /// Multiplies each pick's probability by that with which `choose` takes its emitter.
     void weigh(Scratch& scratch, int count, Lanes<Receiver> receivers, Lanes<LightPick> picks) const;
 
+    std::vector<Node> nodes;
+    std::vector<uint32_t> light_at;  ///< By place in the tree's order.
+    std::vector<uint32_t> place_of;
+
 private:
     struct Item {
         LightBounds bounds;
@@ -59,10 +63,6 @@ private:
     uint32_t add_node(std::span<Item> items, uint32_t first_place);
     template <bool Choosing>
     void descend(Scratch& scratch, int count, Lanes<Receiver> receivers, Lanes<LightPick> picks) const;
-
-    std::vector<Node> nodes;
-    std::vector<uint32_t> light_at;  ///< By place in the tree's order.
-    std::vector<uint32_t> place_of;
 };
 
 }  // namespace lucida

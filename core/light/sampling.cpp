@@ -1,30 +1,7 @@
 #include "light/sampling.h"
 
-#include "light/triangle_light.h"
-
 namespace lucida {
 namespace {
-
-LUCIDA_KERNEL LightPoint seen_from(Vec3 from, Vec3 position, Vec3 normal, float error, Vec2 uv) {
-    LightSample sample = toward_point(from, position);
-    sample.uv = uv;
-    sample.cosine = -dot(normal, sample.direction);
-    // The shadow ray's own direction is rounded, which counts for more the longer it is.
-    return {sample, position + normal * (error + 8 * rounding_error * sample.distance)};
-}
-
-void sample_triangles(int count, Lanes<Emitter> emitters, Lanes<LightQuery> queries, Lanes<LightPoint> out) {
-    for_each(count, [=](Lane i) {
-        const Emitter e = emitters[i];
-        const TriangleLight light(e, queries[i].from);
-        const Vec2 w = light.sample(queries[i].random);
-        const SurfacePoint p = point_on(e, w);
-        LightPoint point = seen_from(queries[i].from, p.position, p.normal, p.error, p.uv);
-        point.sample.pdf = light.pdf(point.sample.distance);
-        point.barycentric = w;
-        out.set(i, point);
-    });
-}
 
 void sample_pieces(Scratch& scratch, const PlacedPieces& pieces, Lanes<LightQuery> queries, Lanes<LightPoint> out) {
     const auto local = scratch.lanes<AreaQuery>(pieces.count);
@@ -33,11 +10,7 @@ void sample_pieces(Scratch& scratch, const PlacedPieces& pieces, Lanes<LightQuer
              [=](Lane i) { local.set(i, {pieces.to_world[i].inverse_point(queries[i].from), queries[i].random}); });
     pieces.primitive->sample_toward({pieces.count, local, samples, pieces.parameters});
     for_each(pieces.count, [=](Lane i) {
-        const auto [p, stretch] = to_world(pieces.to_world[i], samples[i].point, pieces.finishes[i].side);
-        LightPoint point = seen_from(queries[i].from, p.position, p.normal, p.error, p.uv);
-        const float pdf = samples[i].pdf / stretch * square(point.sample.distance) / point.sample.cosine;
-        point.sample.pdf = point.sample.cosine > 0 ? pdf : 0;
-        out.set(i, point);
+        out.set(i, point_on_piece(pieces.to_world[i], pieces.finishes[i].side, samples[i], queries[i].from));
     });
 }
 
@@ -49,8 +22,7 @@ void sample_free_lights(WaveState& wave, int count, Lanes<Emitter> emitters, Lan
              [=](Lane i) { lights.set(i, emitters[i].primitive == no_index ? emitters[i].light : ObjectId::none); });
     Wave(wave).bind<Light>(count, lights).call(&Light::sample, queries, samples);
     for_each(count, [=](Lane i) {
-        const LightSample sample = samples[i];
-        const LightPoint point{sample, queries[i].from + sample.direction * min(sample.distance, 1e30F)};
+        const LightPoint point = free_point(samples[i], queries[i].from);
         const LightPoint other = out[i];
         out.set(i, select(lights[i] != ObjectId::none, point, other));
     });
@@ -64,7 +36,8 @@ void illuminate(WaveState& wave, int count, Lanes<Receiver> receivers, Lanes<Lig
     const auto queries = scratch.lanes<LightQuery>(count);
     const auto points = scratch.lanes<LightPoint>(count);
     for_each(count, [=](Lane i) { queries.set(i, {receivers[i].position, random[i]}); });
-    if (lights.has_triangles) sample_triangles(count, emitters, queries, points);
+    if (lights.has_triangles)
+        for_each(count, [=](Lane i) { points.set(i, point_on_triangle(emitters[i], queries[i])); });
     if (lights.has_pieces) {
         for_each_piece_group(wave.scene.world, scratch, count, emitters[&Emitter::instance],
                              emitters[&Emitter::primitive], receivers[&Receiver::time],
@@ -79,22 +52,7 @@ void illuminate(WaveState& wave, int count, Lanes<Receiver> receivers, Lanes<Lig
 
     const auto radiance = scratch.lanes<Color>(count);
     evaluate_lights(wave, count, emitters, points, radiance);
-    for_each(count, [=](Lane i) {
-        const LightSample sample = points[i].sample;
-        const float pdf = sample.pdf * picks[i].probability;
-        const EmitterKind kind = emitters[i].kind;
-        const bool can_be_hit = kind != EmitterKind::point && kind != EmitterKind::directional;
-        const Illumination found{radiance[i] / pdf, can_be_hit ? pdf : infinity,
-                                 sample.direction,  sample.distance,
-                                 points[i].target,  picks[i].emitter};
-        out.set(i, pdf > 0 && pdf < infinity && sample.distance > 0 ? found : Illumination{.direction = {0, 0, 1}});
-    });
-}
-
-/// One number both picks the light and, stretched, places the sample, so that the samples stay stratified across
-/// lights. `choice` makes up for the bits that picking uses.
-LUCIDA_KERNEL Vec2 leftover(Random random, LightPick pick) {
-    return {fract(pick.random + random.choice * min(rounding_error / pick.probability, 1.0F)), random.direction.y};
+    for_each(count, [=](Lane i) { out.set(i, illumination_of(points[i], picks[i], emitters[i].kind, radiance[i])); });
 }
 
 }  // namespace
@@ -110,15 +68,8 @@ Lanes<Emitter> gather_emitters(WaveState& wave, int count, Lanes<uint32_t> numbe
         gather_rows(count, rows, emitters);
     }
     for (int i = 0; lights.has_moving_triangles && i < count; ++i) {
-        Emitter e = emitters[i];
-        const auto& motion = wave.scene.world.instances[e.instance].motion;
-        if (!motion) continue;
-        const Affine pose = motion->at(times[i]);
-        e.corner = pose.point(e.corner);
-        e.edge1 = pose.vector(e.edge1);
-        e.edge2 = pose.vector(e.edge2);
-        e.front *= sign(pose.determinant());
-        emitters.set(i, e);
+        const auto& motion = wave.scene.world.instances[emitters[i].instance].motion;
+        if (motion) emitters.set(i, moved(motion->at(times[i]), emitters[i]));
     }
     return emitters;
 }
@@ -128,14 +79,7 @@ void evaluate_lights(WaveState& wave, int count, Lanes<Emitter> emitters, Lanes<
     Lanes<Surface> places{};
     if (wave.scene.lights.has_textures) {
         places = wave.scratch.lanes<Surface>(count);
-        for_each(count, [=](Lane i) {
-            const LightPoint p = points[i];
-            places.set(i, {.position = p.target,
-                           .uv = p.sample.uv,
-                           .barycentric = p.barycentric,
-                           .primitive = emitters[i].primitive,
-                           .instance = emitters[i].instance});
-        });
+        for_each(count, [=](Lane i) { places.set(i, place_of(points[i], emitters[i])); });
     }
     Wave(wave)
         .bind<Light>(count, emitters[&Emitter::light], places)
@@ -148,8 +92,6 @@ void Wave::sample_lights(int count, Lanes<Receiver> receivers, Lanes<Random> ran
 
     const Scratch::Scope scope(state.scratch);
     const auto picks = lanes<LightPick>(count);
-    const auto stretched = [](float u, float start, float share)
-                               LUCIDA_LAMBDA { return clamp((u - start) / share, 0.0F, below_one); };
     float start = lights.shares[0];
     for_each(count, [=](Lane i) { picks.set(i, {0, start, stretched(random[i].direction.x, 0, start)}); });
     lights.tree.choose(state.scratch, count, receivers, picks);

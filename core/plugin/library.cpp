@@ -86,9 +86,10 @@ void try_in_child(const fs::path& file) {
     throw PluginError(cause);
 }
 
+/// A child must not be forked while another thread is half way through the loader.
+std::mutex loader;
+
 boost::dll::shared_library load(const fs::path& file, Opening opening) {
-    // A child must not be forked while another thread is half way through the loader.
-    static std::mutex loader;
     require_complete(file);
     if (opening == Opening::in_place) {
         const std::lock_guard lock(loader);
@@ -105,6 +106,12 @@ boost::dll::shared_library load(const fs::path& file, Opening opening) {
     // The loader knows a library by its path, so this number must never be used again.
     copy.number = -1;
     return library;
+}
+
+/// The linker names the two ends of a file that it embeds after that file, which `lucida_add_plugin` calls "cuda".
+std::span<const std::byte> cuda_code_in(const boost::dll::shared_library& library) {
+    if (!library.has("_binary_cuda_start")) return {};
+    return {&library.get<const std::byte>("_binary_cuda_start"), &library.get<const std::byte>("_binary_cuda_end")};
 }
 
 Declaration declaration_in(const boost::dll::shared_library& library) {
@@ -151,7 +158,8 @@ std::string PluginName::text() const { return fmt::format("{} \"{}\"", tag_of(ki
 
 Plugin open_library(const fs::path& file, const PluginName& name, Opening opening) {
     try {
-        Plugin plugin{declaration_in(load(file, opening)), file};
+        const auto library = load(file, opening);
+        Plugin plugin{declaration_in(library), file, cuda_code_in(library)};
         const PluginName declared{plugin.declaration.kind, std::string(plugin.declaration.type)};
         if (declared != name) {
             throw PluginError(fmt::format("it declares the {}, so it must be named {}_{}.so", declared.text(),
@@ -161,6 +169,19 @@ Plugin open_library(const fs::path& file, const PluginName& name, Opening openin
     } catch (const std::exception& error) {
         throw PluginError(fmt::format("{}: cannot use this plugin: {}", file.string(), error.what()));
     }
+}
+
+const void* open_entry(const fs::path& file, const std::string& symbol) {
+    return &load(file, Opening::in_place).get<const std::byte>(symbol);
+}
+
+const void* open_cuda_code(const Plugin& plugin) {
+    Descriptor copy(memfd_create(plugin.library.filename().c_str(), MFD_CLOEXEC));
+    std::ofstream(copy.path(), std::ios::binary)
+        .write(reinterpret_cast<const char*>(plugin.cuda_code.data()), std::ssize(plugin.cuda_code));
+    const void* const entry = open_entry(copy.path(), "lucida_plugin");
+    copy.number = -1;
+    return entry;
 }
 
 fs::path installed_plugins() { return fs::canonical(boost::dll::this_line_location()).parent_path() / "lucida"; }

@@ -28,6 +28,10 @@ enum class Opening {
 /// Throws PluginError, with a message that begins with the file's name.
 Plugin open_library(const std::filesystem::path& file, const PluginName& name, Opening opening);
 
+/// These open a library for good, and give its entry point. They throw the cause alone.
+const void* open_entry(const std::filesystem::path& file, const std::string& symbol);
+const void* open_cuda_code(const Plugin& plugin);
+
 /// The folder of the built-in plugins, beside liblucida.
 std::filesystem::path installed_plugins();
 

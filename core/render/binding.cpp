@@ -1,7 +1,6 @@
 /// Groups lanes by plugin, and lays out each lane's parameters with its textures evaluated.
 
-#include <lucida/texture.h>
-
+#include "render/texture_steps.h"
 #include "render/wave_state.h"
 
 #include <algorithm>
@@ -10,9 +9,6 @@ namespace lucida {
 namespace {
 
 using detail::BoundGroup;
-
-/// The step in u and v for a texture's slope: an eighth of a texel of a 2048 image, yet far above rounding.
-constexpr float slope_step = 1.0F / 16384;
 
 /// Some of a batch's lanes, each with the object that it names.
 struct Naming {
@@ -100,9 +96,7 @@ private:
             const Lanes<Rgba> along_u = evaluate_beside(naming, {slope_step, 0});
             const Lanes<Rgba> along_v = evaluate_beside(naming, {0, slope_step});
             each(Lanes<Vec2>{member}, [&](int /*k*/, int lane) {
-                return Vec2{luminance(along_u[lane].color - values[lane].color),
-                            luminance(along_v[lane].color - values[lane].color)} *
-                       (1 / slope_step);
+                return slope_of(values[lane].color, along_u[lane].color, along_v[lane].color);
             });
         } else {
             each(Lanes<float>{member}, [&](int k, int lane) {
@@ -131,12 +125,7 @@ private:
 
     Lanes<Rgba> evaluate_beside(const Naming& naming, Vec2 step) {
         const auto moved = scratch.lanes<Surface>(count);
-        for_each(count, [moved, step, from = at](Lane i) {
-            Surface surface = from[i];
-            surface.uv = surface.uv + step;
-            surface.position += surface.dpdu * step.x + surface.dpdv * step.y;
-            moved.set(i, surface);
-        });
+        for_each(count, [moved, step, from = at](Lane i) { moved.set(i, beside(from[i], step)); });
         return Binder(wave, count, moved).evaluate(naming);
     }
 
@@ -148,9 +137,7 @@ private:
         for (const MeshAttribute& found : member.primitive->mesh.attributes) {
             if (found.name != name) continue;
             if (found.per_face) return found.values[surface.primitive - member.first];
-            const Triangle& corners = tree.records[surface.primitive].corners;
-            const auto [b, c] = surface.barycentric;
-            return found.values[corners[0]] * (1 - b - c) + found.values[corners[1]] * b + found.values[corners[2]] * c;
+            return blended(found.values.data(), tree.records[surface.primitive].corners, surface.barycentric);
         }
         return {};
     }

@@ -1,6 +1,7 @@
 #include "render/fold.h"
 
 #include "film/regions.h"
+#include "render/sample_steps.h"
 #include "trace/simd.h"
 
 #include <cmath>
@@ -92,38 +93,19 @@ int apron_of(const Filter& filter) {
     return reach <= 3 ? reach : widest_apron;
 }
 
-void fold(const Work& work, LastBlock last, const View& view, Scratch& scratch, Accumulation& sums, Tile& tile) {
-    const std::span<float> record = sums.record(tile);
-    if (tile.settled < tile.samples) {
-        std::ranges::fill(record, 0.0F);
-        std::ranges::copy(std::exchange(tile.settled_record, {}), record.begin());
-    }
-    if (last == LastBlock::cut_short && tile.settled > 0) tile.settled_record.assign(record.begin(), record.end());
+void fold(const Work& work, const View& view, Scratch& scratch, const Accumulation& sums, const Tile& tile) {
     spread_samples(work, view, scratch, sums, tile);
     if (sums.layout.has_moments) add_moments(work, tile.square, sums.moments(tile));
-    tile.samples = work.range.end;
-    if (last == LastBlock::whole) tile.settled = tile.samples;
 }
 
 void add_moments(const Work& work, const Region& square, Color* moments) {
     const Rgba* values = work.light;
     for (SampleRange block = work.block_at(work.range.first); block.first < work.range.end;
          block = work.block_at(block.end)) {
-        const auto before = static_cast<float>(block.first);
         const int count = block.end - block.first;
-        const float share = static_cast<float>(count) / static_cast<float>(block.end);
         for (const Work::Pixel& pixel : work.pixels) {
-            Color mean;
-            Color deviations;
-            for (int i = 0; i < count; ++i) mean += values[i].color;
-            mean = mean / static_cast<float>(count);
-            for (int i = 0; i < count; ++i) deviations += (values[i].color - mean) * (values[i].color - mean);
+            take_moments(values, count, block.first, moments + 2 * index_in(square, pixel.x, pixel.y));
             values += count;
-            // The pairwise update of Chan, Golub and LeVeque, in which nothing cancels.
-            Color* const own = moments + 2 * index_in(square, pixel.x, pixel.y);
-            const Color step = mean - own[0];
-            own[0] += step * share;
-            own[1] += deviations + step * (step * (before * share));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "film/regions.h"
 #include "render/work.h"
+#include "steps/steps.h"
 
 namespace lucida {
 
@@ -29,29 +30,9 @@ Sight look_at_places(const World& world, const View& view, Scratch& scratch, int
 
 void take_filtered_outputs(Wave& wave, int count, Lanes<SampleId> samples, Lanes<Ray> rays, Lanes<Hit> hits) {
     WaveState& state = wave.internals();
-    const auto surfaces = wave.lanes<Surface>(count);
-    const auto random = wave.lanes<float>(count);
-    const auto looks = wave.lanes<Appearance>(count);
-    const auto values = wave.lanes<Color>(count);
-    find_surfaces(state.scene.world, state.scratch, count, rays, hits, surfaces);
-    // The golden ratio spreads a pixel's samples evenly over the parts of a blend.
-    for_each(count, [=](Lane i) { random.set(i, unit_float(samples[i].pixel + samples[i].index * 0x9e3779b9U)); });
-    const Shading shading = wave.shade(count, rays[&Ray::direction], surfaces, random);
-
+    const Shading sight = first_sight(wave, count, samples, rays, hits);
     for (std::size_t layer = 0; layer < state.filtered_outputs.size(); ++layer) {
-        const Output output = state.filtered_outputs[layer];
-        if (output == Output::albedo) shading.appearance(looks);
-        const auto turned =
-            output == Output::normal ? shading.points[&ShadingPoint::frame][&Frame::z] : surfaces[&Surface::normal];
-        for_each(count, [=, albedo = Flag(output == Output::albedo)](Lane i) {
-            // With its bumps, but on the side where the shape has it, which a two-sided material changes.
-            const Vec3 normal = turned[i] * sign(dot(turned[i], surfaces[i].shading_normal));
-            const Color reflected = looks[i].albedo;
-            const Color value{albedo ? reflected.r : normal.x, albedo ? reflected.g : normal.y,
-                              albedo ? reflected.b : normal.z};
-            const bool counts = hits[i].found() && is_finite(value);
-            values.set(i, {counts ? value.r : 0, counts ? value.g : 0, counts ? value.b : 0});
-        });
+        const auto values = output_values(wave, sight, state.filtered_outputs[layer]);
         Rgba* const slots = state.work->layers[layer] + samples[0].slot;
         for (int i = 0; i < count; ++i) slots[i] = {values[i], 1};
     }

@@ -37,12 +37,7 @@ void PixelFilter::weights(const Batch<float, float>& batch) const {
 }
 
 void PixelFilter::place(int count, Lanes<Vec2> points) const {
-    const auto placed = [table = quantiles.data()](float u) LUCIDA_LAMBDA {
-        const float position = clamp(u * steps, 0.0F, steps - 1e-3F);
-        const int step = static_cast<int>(position);
-        return lerp(table[step], table[step + 1], position - static_cast<float>(step));
-    };
-    for_each(count, [=](Lane i) { points.set(i, {placed(points[i].x), placed(points[i].y)}); });
+    for_each(count, [=, table = quantiles.data()](Lane i) { points.set(i, placed(table, points[i])); });
 }
 
 }  // namespace lucida

@@ -20,7 +20,15 @@ public:
     /// Turns points of the unit square into places about the pixel that fills it.
     void place(int count, Lanes<Vec2> points) const;
 
-private:
+    LUCIDA_KERNEL static Vec2 placed(const float* table, Vec2 point) {
+        const auto along = [table](float u) LUCIDA_LAMBDA {
+            const float position = clamp(u * steps, 0.0F, steps - 1e-3F);
+            const int step = static_cast<int>(position);
+            return lerp(table[step], table[step + 1], position - static_cast<float>(step));
+        };
+        return {along(point.x), along(point.y)};
+    }
+
     static constexpr int steps = 256;
     std::array<float, steps + 1> quantiles{};
 };

@@ -51,6 +51,7 @@ RenderState::RenderState(std::shared_ptr<const Scene> rendered, RenderOptions wa
         throw SceneError({}, "adaptive sampling cannot judge the noise of " + title_of(*view.made_integrator->node) +
                                  ", whose pixels share paths from the lights");
     }
+    if (options.device == Device::cuda) accelerator = make_accelerator(scene->data(), view, sums);
     sums.metadata = {{"lucida:version", LUCIDA_VERSION}, {"lucida:seed", std::to_string(view.seed)}};
     if (shows(view, Output::object_id) || shows(view, Output::material_id))
         ids = std::make_unique<NameIds>(scene->data());

@@ -1,6 +1,7 @@
 /// The inside of a Render.
 #pragma once
 
+#include "render/accelerator.h"
 #include "render/adaptive.h"
 #include "render/layers.h"
 
@@ -21,6 +22,7 @@ struct RenderState {
     std::unique_ptr<NameIds> ids;
     std::optional<Allotter> allotter;
     tbb::enumerable_thread_specific<WaveState> waves;
+    std::unique_ptr<Accelerator> accelerator;  ///< Null on the CPU.
 
     /// Kept for a run that goes on within the same pass.
     std::unique_ptr<PassData> pass_data;

@@ -2,6 +2,7 @@
 
 #include <lucida/render/denoise.h>
 
+#include "render/sample_steps.h"
 #include "render/wave_state.h"
 #include "scene/defaults.h"
 
@@ -182,13 +183,6 @@ void View::make_rays(Scratch& scratch, int count, Lanes<FilmPoint> points, Lanes
     const Scratch::Scope scope(scratch);
     const auto local = scratch.lanes<CameraRay>(count);
     call_alone(scratch, *camera, &Camera::rays, count, points, local);
-    const auto in_world = [](const Affine& pose, const CameraRay& ray, float time) LUCIDA_LAMBDA {
-        const Vec3 direction = pose.vector(ray.direction);
-        const float scale = length(direction);
-        const Ray moved{pose.point(ray.origin + ray.direction * ray.near), (ray.far - ray.near) * scale,
-                        direction / scale, time};
-        return scale > 0 ? moved : Ray{.t_max = 0, .direction = {0, 0, 1}};
-    };
     for_each(count, [=, pose = to_world.first(), open = shutter_open, length = shutter_length](Lane i) {
         out.set(i, in_world(pose, local[i], open + (length > 0 ? length * shutter[i] : 0)));
     });

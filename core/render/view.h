@@ -10,6 +10,16 @@
 
 namespace lucida {
 
+struct SampleRange {
+    int first = 0;
+    int end = 0;
+
+    /// From `sample` to the end of its block, or of the range.
+    SampleRange block_at(int sample) const {
+        return {sample, min((sample / samples_per_block + 1) * samples_per_block, end)};
+    }
+};
+
 struct View {
     /// Throws SceneError.
     View(const SceneData& scene, const RenderOptions& options);
@@ -39,5 +49,9 @@ struct View {
     int samples = 0;
     uint32_t seed = 0;
 };
+
+inline SceneError unfinished_samples(const View& view) {
+    return {view.made_integrator->node->origin, "the integrator returned before Wave::start gave zero"};
+}
 
 }  // namespace lucida

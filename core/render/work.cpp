@@ -3,6 +3,7 @@
 #include "film/regions.h"
 #include "render/layers.h"
 #include "render/recorder.h"
+#include "render/sample_steps.h"
 
 #include <algorithm>
 
@@ -54,7 +55,7 @@ Work::Work(WaveState& wave, const Region& region, SampleRange samples, std::stop
         for (int left = region.x / square * square; left < region.x + region.width; left += square) {
             for (int y = max(top, region.y); y < min(top + square, region.y + region.height); ++y) {
                 for (int x = max(left, region.x); x < min(left + square, region.x + region.width); ++x) {
-                    *next++ = {x, y, hash((static_cast<uint32_t>(y) << 16U | static_cast<uint32_t>(x)) ^ seed) + seed};
+                    *next++ = {x, y, pixel_seed(x, y, seed)};
                 }
             }
         }
@@ -77,8 +78,7 @@ bool Work::run() {
     state.work = nullptr;
     if (next_slot < slots) {
         if (stop_token.stop_requested()) return false;
-        throw SceneError(state.view.made_integrator->node->origin,
-                         "the integrator returned before Wave::start gave zero");
+        throw unfinished_samples(state.view);
     }
     for (int slot = 0; slot < slots; ++slot) {
         if (is_finite(light[slot].color)) continue;
@@ -123,10 +123,8 @@ int Wave::start(int room, Lanes<SampleId> samples, Lanes<Ray> rays, Lanes<Hit> h
     if (view.pixel_filter) view.pixel_filter->place(count, numbers[&Random::direction]);
     const Vec2 scale{1 / static_cast<float>(view.size.width), 1 / static_cast<float>(view.size.height)};
     for_each(count, [=](Lane i) {
-        const Random u = numbers[i];
-        const Vec2 place = points[i].film + u.direction;
-        points.set(i, {{place.x * scale.x, place.y * scale.y}, {u.choice, u.extra}});
-        jitter.set(i, u.direction);
+        points.set(i, film_point(points[i].film, numbers[i], scale));
+        jitter.set(i, numbers[i].direction);
     });
     if (view.shutter_length > 0) random(count, samples, numbers);
     const auto shutter = numbers[&Random::choice];

@@ -6,11 +6,6 @@
 
 namespace lucida {
 
-struct SampleRange {
-    int first = 0;
-    int end = 0;
-};
-
 struct Splat {
     Vec2 film;
     Color light;
@@ -30,9 +25,7 @@ public:
     /// Runs the integrator, and counts the samples that are not finite, which lose their weight. False if stopped.
     bool run();
 
-    SampleRange block_at(int sample) const {
-        return {sample, min((sample / samples_per_block + 1) * samples_per_block, range.end)};
-    }
+    SampleRange block_at(int sample) const { return range.block_at(sample); }
 
     SampleRange range;
     std::span<Pixel> pixels;

@@ -1,3 +1,4 @@
+#include <lucida/bitmap.h>
 #include <lucida/primitive.h>
 #include <lucida/texture.h>
 
@@ -29,7 +30,8 @@ public:
 
     const Bitmap& bitmap(std::string_view path) override {
         const auto image = workshop.bitmap(path);
-        made.kept.push_back(image);
+        made.tables.push_back({image, image->floats.empty() ? std::as_bytes(std::span(image->bytes))
+                                                            : std::as_bytes(std::span(image->floats))});
         return *image;
     }
 
@@ -83,14 +85,14 @@ private:
             for (const Argument& other : made.arguments) {
                 if (other.parameter == &parameter && !other.child->node->hidden) list->push_back(other.child->id);
             }
-            made.kept.push_back(list);
+            made.tables.push_back({list, std::as_bytes(std::span(*list))});
             put(std::span<const ObjectId>(*list));
         }
     }
 
     void* allocate_bytes(std::size_t size) override {
         const auto buffer = std::make_shared<Buffer>(size);
-        made.kept.push_back(buffer);
+        made.tables.push_back({buffer, {buffer->data(), size}});
         return buffer->data();
     }
 
@@ -127,7 +129,8 @@ std::unique_ptr<Object> make_shape(const Made& made, const Setup& setup) {
 
 }  // namespace
 
-void construct(Made& made, const Declaration* declaration, Workshop& workshop, float aspect) {
+void construct(Made& made, Workshop& workshop, float aspect) {
+    const Declaration* const declaration = made.plugin != nullptr ? &made.plugin->declaration : nullptr;
     ObjectSetup setup(made, declaration, workshop, aspect);
     try {
         if (declaration == nullptr || declaration->kind != Kind::primitive)

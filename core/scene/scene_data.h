@@ -22,6 +22,11 @@ struct SceneData : Assembly {
     std::vector<std::string> warnings;
     std::vector<std::filesystem::path> assets;
     SceneStatistics statistics;
+
+    /// Whether some surface may let such a shadow ray through.
+    bool may_pass(Clear clear) const {
+        return has(facts.lobes, Lobe::straight) || (clear == Clear::transmissive && table.has_pass_through);
+    }
 };
 
 }  // namespace lucida

@@ -83,8 +83,8 @@ public:
         const bool shared = node.use_count() > 1;
         if (const auto found = by_node.find(node.get()); shared && found != by_node.end()) return found->second;
 
-        const Declaration& declaration = declaration_of(*node);
-        std::vector<Argument> arguments = match_arguments(*node, declaration);
+        const Plugin& plugin = plugin_of(*node);
+        std::vector<Argument> arguments = match_arguments(*node, plugin.declaration);
         for (Argument& argument : arguments) {
             const Property& property = *argument.property;
             if (const auto* child = std::get_if<NodePtr>(&property.value)) {
@@ -99,58 +99,54 @@ public:
             std::vector<Argument> own;
             std::ranges::copy_if(arguments, std::back_inserter(own), [](const Argument& a) { return !a.is_common; });
             std::erase_if(arguments, [](const Argument& a) { return !a.is_common; });
-            made = find_or_add(node, nullptr, std::move(arguments), find_or_add(node, &declaration, std::move(own)));
+            made = find_or_add(node, nullptr, std::move(arguments), find_or_add(node, &plugin, std::move(own)));
         } else {
-            made = find_or_add(node, &declaration, std::move(arguments));
+            made = find_or_add(node, &plugin, std::move(arguments));
         }
         if (shared && !node->id.empty()) by_node.emplace(node.get(), made);
         return made;
     }
 
     std::size_t make_planned() {
-        for (const std::vector<Task>& level : levels) {
+        for (const std::vector<std::shared_ptr<Made>>& level : levels) {
             std::vector<std::exception_ptr> errors(level.size());
             tbb::parallel_for(std::size_t{0}, level.size(), [&](std::size_t i) {
                 try {
-                    construct(*level[i].made, level[i].declaration, workshop, order.aspect);
-                    level[i].made->group = workshop.number_of_group(*level[i].made->object);
+                    construct(*level[i], workshop, order.aspect);
+                    level[i]->group = workshop.number_of_group(*level[i]->object);
                 } catch (...) {
                     errors[i] = std::current_exception();
                 }
             });
             for (std::size_t i = 0; i < level.size(); ++i) {
                 if (errors[i]) std::rethrow_exception(errors[i]);
-                workshop.objects.insert(level[i].made->key, level[i].made);
+                workshop.objects.insert(level[i]->key, level[i]);
             }
         }
         return planned.size();
     }
 
 private:
-    struct Task {
-        std::shared_ptr<Made> made;
-        const Declaration* declaration = nullptr;  ///< Null for the shape around a primitive.
-    };
     struct Place {
         uint32_t level = 0;
         uint32_t index = 0;
     };
 
-    const Declaration& declaration_of(const Node& node) {
+    const Plugin& plugin_of(const Node& node) {
         try {
-            return workshop.registry.get(node.kind, node.type).declaration;
+            return workshop.registry.get(node.kind, node.type);
         } catch (const PluginError& error) {
             throw SceneError(node.origin, error.what());
         }
     }
 
-    MadePtr find_or_add(const NodePtr& node, const Declaration* declaration, std::vector<Argument> arguments,
+    MadePtr find_or_add(const NodePtr& node, const Plugin* plugin, std::vector<Argument> arguments,
                         const MadePtr& primitive = nullptr) {
         Key key;
-        key.add(declaration).add(primitive ? primitive->key : 0).add(node->kind == Kind::camera ? order.aspect : 0);
+        key.add(plugin).add(primitive ? primitive->key : 0).add(node->kind == Kind::camera ? order.aspect : 0);
         for (const Argument& argument : arguments) add_argument(key, argument);
         if (const auto found = planned.find(key.value); found != planned.end()) {
-            return levels[found->second.level][found->second.index].made;
+            return levels[found->second.level][found->second.index];
         }
         if (MadePtr known = workshop.objects.find(key.value)) return known;
 
@@ -159,6 +155,7 @@ private:
         // Not make_shared, whose memory the cache's weak pointer would hold.
         const std::shared_ptr<Made> made = std::make_unique<Made>();
         made->node = node;
+        made->plugin = plugin;
         made->arguments = std::move(arguments);
         made->primitive = primitive;
         made->key = key.value;
@@ -166,7 +163,7 @@ private:
         made->id = made->ids ? made->ids->take() : ObjectId{workshop.serial++ | shape_bit};
         if (levels.size() <= level) levels.resize(level + 1);
         planned[key.value] = {level, static_cast<uint32_t>(levels[level].size())};
-        levels[level].push_back({made, declaration});
+        levels[level].push_back(made);
         return made;
     }
 
@@ -179,7 +176,7 @@ private:
     const Order& order;
     std::unordered_map<const Node*, MadePtr> by_node;
     std::unordered_map<std::uint64_t, Place> planned;
-    std::vector<std::vector<Task>> levels;
+    std::vector<std::vector<std::shared_ptr<Made>>> levels;
 };
 
 Workshop::Workshop(Registry& plugins) : registry(plugins), ids(std::make_shared<IdPool>()) {}

@@ -13,6 +13,12 @@ namespace lucida {
 
 class IdPool;
 
+/// Memory that a plugin's struct may point into.
+struct Table {
+    std::shared_ptr<const void> owner;
+    std::span<const std::byte> bytes;
+};
+
 /// A plugin object, with all that must live as long.
 struct Made {
     Made() = default;
@@ -27,11 +33,12 @@ struct Made {
     /// The nested object with this id, or null.
     const Made* child(ObjectId wanted) const;
 
-    NodePtr node;  ///< The first that asked for it; only its values count.
+    NodePtr node;                    ///< The first that asked for it; only its values count.
+    const Plugin* plugin = nullptr;  ///< Null for the shape around a primitive.
     std::vector<Argument> arguments;
     std::shared_ptr<const Made> primitive;  ///< A shape's, which outlasts changes to its common parameters.
     Common common;
-    std::vector<std::shared_ptr<const void>> kept;
+    std::vector<Table> tables;
     std::vector<std::string> warnings;
     std::unique_ptr<Object> object;
 
@@ -75,6 +82,6 @@ private:
 };
 
 /// Runs the plugin's constructor, and reads the common parameters. Throws SceneError.
-void construct(Made& made, const Declaration* declaration, Workshop& workshop, float aspect);
+void construct(Made& made, Workshop& workshop, float aspect);
 
 }  // namespace lucida

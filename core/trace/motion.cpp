@@ -1,14 +1,10 @@
 #include "trace/motion.h"
 
-#include <lucida/math/functions.h>
-
 #include <algorithm>
 #include <cmath>
 
 namespace lucida {
 namespace {
-
-using Quaternion = std::array<float, 4>;
 
 /// The rotation of the polar decomposition, by averaging with the inverse transpose (Shoemake and Duff 1992).
 Matrix nearest_rotation(Matrix m) {
@@ -40,23 +36,6 @@ Quaternion quaternion_of(const Matrix& rotation) {
     return q;
 }
 
-Affine rotation_of(const Quaternion& q) {
-    const auto [x, y, z, w] = q;
-    return {{1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)},
-            {2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)},
-            {2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)},
-            {}};
-}
-
-/// At constant speed, the shorter way round.
-Quaternion slerp(const Quaternion& a, const Quaternion& b, float t) {
-    const float cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
-    const float angle = max(acos(abs(cosine)), 1e-4F);
-    const float from = sin((1 - t) * angle) / sin(angle);
-    const float to = copysign(sin(t * angle) / sin(angle), cosine);
-    return {a[0] * from + b[0] * to, a[1] * from + b[1] * to, a[2] * from + b[2] * to, a[3] * from + b[3] * to};
-}
-
 }  // namespace
 
 Track::Track(const Animation& animation) {
@@ -68,20 +47,9 @@ Track::Track(const Animation& animation) {
     }
 }
 
-Affine Track::at(float time) const {
-    const auto later = std::ranges::upper_bound(keys, time, {}, &Key::time);
-    const Key& a = later == keys.begin() ? *later : *(later - 1);
-    const Key& b = later == keys.end() ? a : *later;
-    const float t = &a == &b ? 0 : (time - a.time) / (b.time - a.time);
-    const Affine turn = rotation_of(slerp(a.rotation, b.rotation, t));
-    const auto blend = [&](Vec3 Affine::* part) { return lerp(a.stretch.*part, b.stretch.*part, t); };
-    return {turn.vector(blend(&Affine::x)), turn.vector(blend(&Affine::y)), turn.vector(blend(&Affine::z)),
-            blend(&Affine::origin)};
-}
-
 std::vector<float> Track::times() const {
     std::vector<float> list(keys.size());
-    std::ranges::transform(keys, list.begin(), &Key::time);
+    std::ranges::transform(keys, list.begin(), &PoseKey::time);
     return list;
 }
 

@@ -4,25 +4,17 @@
 #include <lucida/plugin/description.h>
 #include <lucida/scene/node.h>
 
+#include "trace/pose_keys.h"
+
 namespace lucida {
 
-/// Keyframes, between which a rotation turns, rather than shrinking through its chord. Holds still before the first
-/// key and after the last.
-class Track {
-public:
+struct Track {
     explicit Track(const Animation& animation);
 
-    Affine at(float time) const;
+    Affine at(float time) const { return pose_at(keys.data(), static_cast<int>(keys.size()), time); }
     std::vector<float> times() const;
 
-private:
-    /// The pose is a translation of a rotation of a stretch.
-    struct Key {
-        float time = 0;
-        std::array<float, 4> rotation{};  ///< A unit quaternion, real part last.
-        Affine stretch;                   ///< With the translation as its origin.
-    };
-    std::vector<Key> keys;
+    std::vector<PoseKey> keys;
 };
 
 /// A product of fixed and animated transforms.

@@ -1,4 +1,4 @@
-#include "trace/placing.h"
+#include "trace/hit_surface.h"
 
 #include <algorithm>
 
@@ -7,8 +7,6 @@ namespace {
 
 /// Few enough lanes that their vertices stay in the nearest cache.
 constexpr int lanes_at_once = 128;
-/// The cosine of 30 degrees. A normal further than this from its face was smoothed over a crease, and implies no curve.
-constexpr float widest_curve = 0.866F;
 
 /// Where the rows of one piece lie.
 struct Owner {
@@ -17,69 +15,6 @@ struct Owner {
     const Affine* map = nullptr;
     const Finish* finish = nullptr;
 };
-
-struct TriangleHit {
-    Vertex a;
-    Vertex b;
-    Vertex c;
-    Finish finish;
-    float slack = 0;  ///< What an instance's transform adds to the error.
-};
-
-LUCIDA_KERNEL Surface triangle_surface(const TriangleHit& t, const Ray& ray, const Hit& hit) {
-    const Vec3 edge1 = t.b.position - t.a.position;
-    const Vec3 edge2 = t.c.position - t.a.position;
-    // Starting from near the hit keeps the weights exact for a distant camera.
-    const Vec2 w = barycentric_of(t.a.position, edge1, edge2, ray.origin + ray.direction * hit.t, ray.direction);
-    const Vec3 position = t.a.position + (edge1 * w.x + edge2 * w.y);
-
-    const Vec3 flat = unit_normal(edge1, edge2);
-    const float front = t.finish.smooth ? sign(dot(flat, t.a.normal + t.b.normal + t.c.normal)) : t.finish.winding;
-    const Vec3 normal = flat * (front * t.finish.side);
-    const Vec3 blended = t.a.normal * (1 - w.x - w.y) + t.b.normal * w.x + t.c.normal * w.y;
-    const float size = length_squared(blended);
-    const Vec3 shading_normal = select(size * static_cast<float>(t.finish.smooth.value) > 1e-12F,
-                                       blended * (t.finish.side / sqrt(size)), normal);
-
-    // The mean height of the corners' tangent planes over the point.
-    const auto height = [&](const Vertex& v) LUCIDA_LAMBDA { return dot(v.position - position, v.normal); };
-    const float bulge = (height(t.a) * (1 - w.x - w.y) + height(t.b) * w.x + height(t.c) * w.y) * t.finish.side;
-
-    const float agreement =
-        min(abs(dot(flat, t.a.normal)), min(abs(dot(flat, t.b.normal)), abs(dot(flat, t.c.normal))));
-
-    const Vec2 du = t.b.uv - t.a.uv;
-    const Vec2 dv = t.c.uv - t.a.uv;
-    const float area = du.x * dv.y - du.y * dv.x;
-    const bool mapped = abs(area) * static_cast<float>(t.finish.has_uvs.value) > 1e-20F;
-    const Frame any = Frame::about(normal);
-    return {position,
-            triangle_error(position, normal, edge1, edge2) + t.slack,
-            normal,
-            shading_normal,
-            select(mapped, (edge1 * dv.y - edge2 * du.y) / area, any.x),
-            select(mapped, (edge2 * du.x - edge1 * dv.x) / area, any.y),
-            select(t.finish.has_uvs, t.a.uv + du * w.x + dv * w.y, w),
-            w,
-            hit.primitive,
-            hit.instance,
-            t.finish.material,
-            t.finish.light,
-            t.finish.interior,
-            t.finish.exterior,
-            t.finish.smooth && agreement > widest_curve ? bulge : 0};
-}
-
-LUCIDA_KERNEL TriangleHit moved(const Affine& map, TriangleHit t) {
-    const Vec3 reach = max(abs(t.a.position), max(abs(t.b.position), abs(t.c.position)));
-    const auto move = [&](const Vertex& v) LUCIDA_LAMBDA {
-        const Vec3 normal = map.normal(v.normal);
-        return Vertex{map.point(v.position), normal / max(length(normal), 1e-30F), v.uv};
-    };
-    t = {move(t.a), move(t.b), move(t.c), t.finish, mapping_error(map, reach)};
-    t.finish.winding *= sign(map.determinant());
-    return t;
-}
 
 void move_instanced(const World& world, Scratch& scratch, int count, Lanes<Ray> rays, Lanes<Hit> hits,
                     Lanes<TriangleHit> triangles) {
@@ -133,30 +68,10 @@ void piece_surfaces(Scratch& scratch, const PlacedPieces& pieces, Lanes<Ray> ray
                     Lanes<Surface> out) {
     const auto queries = scratch.lanes<SurfaceQuery>(pieces.count);
     const auto points = scratch.lanes<SurfacePoint>(pieces.count);
-    for_each(pieces.count, [=](Lane i) {
-        const Affine map = pieces.to_world[i];
-        queries.set(i, {{map.inverse_point(rays[i].origin), 0, map.inverse_vector(rays[i].direction), infinity},
-                        {hits[i].t, hits[i].part}});
-    });
+    for_each(pieces.count, [=](Lane i) { queries.set(i, piece_query(pieces.to_world[i], rays[i], hits[i])); });
     pieces.primitive->surface({pieces.count, queries, points, pieces.parameters});
-    for_each(pieces.count, [=](Lane i) {
-        const Finish finish = pieces.finishes[i];
-        const SurfacePoint p = to_world(pieces.to_world[i], points[i], finish.side).point;
-        out.set(i, {p.position,
-                    p.error,
-                    p.normal,
-                    p.normal,
-                    p.dpdu,
-                    p.dpdv,
-                    p.uv,
-                    {},
-                    hits[i].primitive,
-                    hits[i].instance,
-                    finish.material,
-                    finish.light,
-                    finish.interior,
-                    finish.exterior});
-    });
+    for_each(pieces.count,
+             [=](Lane i) { out.set(i, piece_surface(pieces.to_world[i], pieces.finishes[i], points[i], hits[i])); });
 }
 
 }  // namespace

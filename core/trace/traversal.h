@@ -13,6 +13,13 @@ void walk_instances(const World& world, Scratch& scratch, Query query, int count
 /// For coherent rays or tiny trees: a block of rays goes through the main tree together.
 void trace_packets(const Tree& tree, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
 
+/// The hit that a search starts from. A ray that cannot be traced is finished at once.
+LUCIDA_KERNEL Hit first_guess(const Ray& ray, bool wanted) {
+    const float size = length_squared(ray.direction) + (ray.origin.x + ray.origin.y + ray.origin.z) * 0;
+    const bool usable = wanted && ray.t_max > 0 && size > 0.25F && size < 4;
+    return {.t = usable ? min(ray.t_max, 1e37F) : 0};
+}
+
 /// So that a piece may also find a hit exactly as far as the best so far, and ids decide.
 LUCIDA_KERNEL float just_beyond(float t) { return t * (1 + 4 * rounding_error); }
 

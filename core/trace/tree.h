@@ -22,7 +22,7 @@ struct Unmap {
     Affine inverse;  ///< The linear part's inverse, with the map's own origin.
 
     Unmap() = default;
-    explicit Unmap(const Affine& map)
+    LUCIDA_KERNEL explicit Unmap(const Affine& map)
         : inverse{map.inverse_vector({1, 0, 0}), map.inverse_vector({0, 1, 0}), map.inverse_vector({0, 0, 1}),
                   map.origin} {}
 

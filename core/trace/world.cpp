@@ -54,12 +54,7 @@ void World::complete() {
 
 void trace(const World& world, Scratch& scratch, Query query, bool coherent, int count, Lanes<Ray> rays,
            Lanes<Hit> hits) {
-    for_each(count, [=](Lane i) {
-        const Ray ray = rays[i];
-        const float size = length_squared(ray.direction) + (ray.origin.x + ray.origin.y + ray.origin.z) * 0;
-        const bool usable = i.index() < count && ray.t_max > 0 && size > 0.25F && size < 4;
-        hits.set(i, {.t = usable ? min(ray.t_max, 1e37F) : 0});
-    });
+    for_each(count, [=](Lane i) { hits.set(i, first_guess(rays[i], i.index() < count)); });
     for (const Hit& piece : world.endless) {
         const Instance& instance = world.instances[piece.instance];
         intersect_piece(*instance.geometry->tree, piece.instance == 0 ? nullptr : &instance, piece, scratch, query,

@@ -12,7 +12,7 @@ struct Satin {
         about.value(&Satin::shininess, "shininess", "Higher values sharpen the reflection").range(1, 500);
     }
 
-    static Lobe lobes() { return Lobe::glossy; }
+    LUCIDA_KERNEL static Lobe lobes() { return Lobe::glossy; }
     LUCIDA_KERNEL Color albedo() const { return tint; }
 
     LUCIDA_KERNEL static Vec3 mirrored(Vec3 w) { return {-w.x, -w.y, w.z}; }

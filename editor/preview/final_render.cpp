@@ -31,6 +31,7 @@ QString command_line(const std::filesystem::path& scene, const RenderOptions& op
     if (display.tone_map != ToneMap::clip)
         words << "--tone-map" << (display.tone_map == ToneMap::filmic ? "filmic" : "reinhard");
     if (options.for_denoising) words << "--denoise";
+    if (options.device == Device::cuda) words << "--device" << "cuda";
     for (QString& word : words) word = shell_word(word);
     return words.join(' ');
 }

@@ -150,8 +150,11 @@ bool LiveRender::trace_at(const Job& job, QSize size, int samples, const std::st
     if (!surfaces) return false;
     // The pictures of one sample are those that must come at once.
     const bool denoised = view.denoise && samples > 1;
-    const auto render = std::make_shared<Render>(
-        m_scene, RenderOptions{.samples = samples, .camera_node = camera, .preview = true, .for_denoising = denoised});
+    const auto render = std::make_shared<Render>(m_scene, RenderOptions{.samples = samples,
+                                                                        .camera_node = camera,
+                                                                        .preview = true,
+                                                                        .for_denoising = denoised,
+                                                                        .device = view.device});
     ViewFrame frame{.request = job.number,
                     .document = view.document,
                     .lens = view.lens,

@@ -21,6 +21,7 @@ struct ViewRequest {
     bool headlight = false;
     bool grid = false;
     bool denoise = false;
+    Device device = Device::cpu;
     /// These count up when another scene is opened, and when files or plugins have changed.
     int document = 0;
     int reloads = 0;

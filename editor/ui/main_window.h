@@ -57,6 +57,7 @@ private:
     void fill_add_menu();
     void fill_camera_menu(QMenu* menu);
     void apply_view_options();
+    void switch_device();
     /// The selected camera, or else the first; null if there is none.
     NodePtr likely_camera() const;
     void toggle_camera_view();

@@ -235,7 +235,20 @@ void MainWindow::fill_camera_menu(QMenu* menu) {
 
 void MainWindow::apply_view_options() {
     const auto on = [this](const char* name) { return action(name)->isChecked(); };
-    m_viewport.set_options({on("grid"), on("headlight"), on("denoise"), on("snap"), on("local"), on("inspect_rays")});
+    const Device device = on("gpu") ? Device::cuda : Device::cpu;
+    m_viewport.set_options(
+        {on("grid"), on("headlight"), on("denoise"), on("snap"), on("local"), on("inspect_rays"), device});
+    m_render_page.set_device(device);
+}
+
+void MainWindow::switch_device() {
+    try {
+        if (action("gpu")->isChecked()) require_device(Device::cuda);
+    } catch (const DeviceError& error) {
+        action("gpu")->setChecked(false);
+        log(qt(error.what()));
+    }
+    apply_view_options();
 }
 
 NodePtr MainWindow::likely_camera() const {
@@ -272,6 +285,7 @@ void MainWindow::make_render_menu() {
     });
     add(menu, {"cancel_render", tr("&Cancel Render"), {QKeySequence("Shift+F12")}, "stop"},
         [this] { m_render_page.job().cancel(); });
+    add_switch(menu, {"gpu", tr("Use the &GPU"), {}, "gpu"}, false, [this] { switch_device(); });
     add(menu, {"switch_page", tr("Switch between Scene and Render"), {QKeySequence("F11")}},
         [this] { m_pages.setCurrentIndex(1 - m_pages.currentIndex()); });
     add(menu, {"save_image", tr("&Save Image…"), {QKeySequence("Ctrl+Alt+S")}}, [this] { m_render_page.save_image(); });
@@ -302,7 +316,7 @@ void MainWindow::make_tool_bar() {
     using Names = std::initializer_list<const char*>;
     for (const Names group :
          {Names{"undo", "redo"}, Names{"move", "rotate", "scale", "snap", "local"},
-          Names{"frame", "camera_view", "grid", "headlight", "denoise", "inspect_rays"}, Names{"render"}}) {
+          Names{"frame", "camera_view", "grid", "headlight", "denoise", "inspect_rays"}, Names{"gpu", "render"}}) {
         bar->addSeparator();
         for (const char* name : group) bar->addAction(action(name));
     }

@@ -144,7 +144,7 @@ void RenderPage::list_cameras() {
 }
 
 RenderOptions RenderPage::settings() const {
-    RenderOptions chosen{.for_denoising = m_denoise->isChecked(), .hurried = true};
+    RenderOptions chosen{.for_denoising = m_denoise->isChecked(), .hurried = true, .device = m_device};
     const std::vector<NodePtr> cameras = m_session.index().top_level(Kind::camera);
     const int index = std::max(m_cameras.currentIndex(), 0);
     const NodePtr camera = cameras.empty() ? std::make_shared<Node>(Node{.kind = Kind::camera}) : cameras.at(index);

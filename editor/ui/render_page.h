@@ -24,6 +24,7 @@ public:
     /// Through `camera`, unless that is null.
     void start(const NodePtr& camera = nullptr);
     void save_image();
+    void set_device(Device device) { m_device = device; }
     /// What gives the same image without the editor, once the scene is saved.
     QString command() const;
     FinalRender& job() { return m_job; }
@@ -54,6 +55,7 @@ private:
     QAction* m_start = nullptr;
     QAction* m_denoise = nullptr;
     QAction* m_save = nullptr;
+    Device m_device = Device::cpu;
     FinalRender m_job;
 };
 

@@ -82,6 +82,7 @@ void Viewport::request_frame() {
                                 .headlight = m_options.headlight || m_unlit,
                                 .grid = m_options.grid && !through,
                                 .denoise = m_options.denoise,
+                                .device = m_options.device,
                                 .document = m_documents,
                                 .reloads = m_reloads});
     update();

@@ -18,6 +18,7 @@ struct ViewportOptions {
     bool snap = false;  ///< Ctrl turns it round.
     bool local_axes = false;
     bool inspect_rays = false;  ///< A click then asks for a pixel's rays, and selects nothing.
+    Device device = Device::cpu;
 };
 
 class Viewport : public QWidget {

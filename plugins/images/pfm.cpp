@@ -1,20 +1,40 @@
-#include <lucida/image_format.h>
-#include <lucida/render/output_file.h>
+#include "netpbm.h"
 
-#include <fstream>
+#include <cstring>
 
 namespace lucida {
 namespace {
 
-/// OpenImageIO 2.4 reads these, but would write bytes under their name.
+/// Rows run from the bottom, and a negative scale means little-endian.
 class Pfm final : public ImageFormat {
 public:
+    std::optional<Bitmap> read(const std::filesystem::path& file) const override {
+        Netpbm source(file);
+        if (source.magic != "PF" && source.magic != "Pf") return std::nullopt;
+        const int channels = source.magic == "PF" ? 3 : 1;
+        const std::vector<unsigned char> bytes = source.pixels(channels * int64_t{sizeof(float)});
+        Bitmap bitmap = blank_bitmap(source.width, source.height, Depth::floats);
+        for (std::size_t i = 0; i < bitmap.floats.size(); ++i) {
+            const std::size_t stored = (bitmap.height - 1 - i / bitmap.width) * bitmap.width + i % bitmap.width;
+            const auto value = [&](int channel) {
+                uint32_t bits = 0;
+                std::memcpy(&bits, &bytes[(stored * channels + channel % channels) * sizeof bits], sizeof bits);
+                return float_from_bits(source.scale < 0 ? bits : __builtin_bswap32(bits));
+            };
+            bitmap.floats[i].color = {value(0), value(1), value(2)};
+        }
+        return bitmap;
+    }
+
+    std::optional<std::map<std::string, std::string>> metadata(const std::filesystem::path& /*file*/) const override {
+        return std::map<std::string, std::string>();
+    }
+
     bool writes(std::string_view /*extension*/) const override { return true; }
 
     void write(const std::filesystem::path& file, const Image& image, const Display& /*display*/) const override {
         write_stream(file, [&](std::ofstream& stream) {
-            // The negative scale means little-endian.
-            stream << "PF\n" << std::to_string(image.width) << ' ' << std::to_string(image.height) << "\n-1.0\n";
+            stream << netpbm_header("PF", image, "-1.0");
             for (int y = image.height - 1; y >= 0; --y) {
                 for (int x = 0; x < image.width; ++x) {
                     stream.write(reinterpret_cast<const char*>(image.at(x, y)), sizeof(Color));
@@ -27,4 +47,4 @@ public:
 }  // namespace
 }  // namespace lucida
 
-LUCIDA_SERVICE(lucida::Pfm, "pfm", "Writes portable float maps.")
+LUCIDA_SERVICE(lucida::Pfm, "pfm", "Reads and writes portable float maps.")

@@ -32,7 +32,7 @@ struct AmbientOcclusion {
             wave.surfaces(count, rays, hits, surfaces);
             for (int round = 0; round < shading_samples; ++round) {
                 wave.random(count, samples, random);
-                for_each(count, [=](Lane i) {
+                for_each(count, [=] LUCIDA_GPU(Lane i) {
                     const Surface surface = surfaces[i];
                     const Vec3 side = face_forward(surface.normal, -rays[i].direction);
                     const Frame frame = Frame::about(face_forward(surface.shading_normal, side));

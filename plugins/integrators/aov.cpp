@@ -39,7 +39,7 @@ public:
         const auto hits = wave.lanes<Hit>(Wave::good_size);
         const auto empty = wave.lanes<Flag>(Wave::good_size);
         while (const int count = wave.start(Wave::good_size, ids, rays, hits)) {
-            for_each(count, [=](Lane i) { empty.set(i, !hits[i].found()); });
+            for_each(count, [=] LUCIDA_GPU(Lane i) { empty.set(i, !hits[i].found()); });
             wave.uncover(count, ids, empty);
         }
     }

@@ -50,7 +50,7 @@ struct ProgressivePhotons : PathLimits {
     }
 
 private:
-    static constexpr int batch = LightWalk::room;
+    static constexpr int batch = Wave::good_size;
 
     std::vector<Photon> shoot(Wave& wave, int pass, int first, float shutter) const {
         LightWalk walk(wave, *this);

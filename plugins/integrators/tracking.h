@@ -26,24 +26,20 @@ struct Flight {
 };
 
 /// A batch of rays, each in its own medium or in none.
-class Tracker {
-public:
+struct Tracker {
     Tracker(Wave& of, int lanes, Lanes<Ray> through, Lanes<ObjectId> inside)
-        : wave(of), count(lanes), rays(through), media(inside), extents(of.lanes<MediumExtent>(lanes)) {
-        for_each(count, [out = extents](Lane i) { out.set(i, {}); });
-        for (int i = 0; i < count; ++i) {
-            if (media[i] == ObjectId::none) continue;
-            const MediumExtent& extent = static_cast<const Medium&>(wave.object(media[i])).extent;
-            extents.set(i, extent);
-            any_varies |= extent.majorant > 0;
-        }
-    }
+        : wave(of),
+          count(lanes),
+          rays(through),
+          media(inside),
+          extents(of.lanes<MediumExtent>(lanes)),
+          any_varies(of.medium_extents(lanes, inside, extents)) {}
 
     Lanes<Ref<Phase>> phases() const { return extents[&MediumExtent::phase]; }
 
     /// Finds where each ray scatters, if it does so before its flight's distance.
     void fly(Lanes<Random> random, Lanes<RandomStream> streams, Lanes<Flight> flights) const {
-        for_each(count, [=, along = rays, in = extents](Lane i) {
+        for_each(count, [=, along = rays, in = extents] LUCIDA_GPU(Lane i) {
             flights.set(i, fly_uniform(along[i], in[i], random[i], flights[i]));
         });
         if (any_varies) track<true>(streams, flights);
@@ -51,7 +47,7 @@ public:
 
     /// Multiplies each flight's weight by the share that covers its whole distance.
     void attenuate(Lanes<RandomStream> streams, Lanes<Flight> flights) const {
-        for_each(count, [=, along = rays, in = extents](Lane i) {
+        for_each(count, [=, along = rays, in = extents] LUCIDA_GPU(Lane i) {
             Flight flight = flights[i];
             const Vec2 span = in[i].box.clip(along[i].origin, along[i].direction, flight.distance);
             flight.weight *= transmittance(in[i].uniform.extinction, span.y - span.x);
@@ -60,7 +56,6 @@ public:
         if (any_varies) track<false>(streams, flights);
     }
 
-private:
     /// A ray that has not got through by then is taken to be absorbed.
     static constexpr int step_limit = 1 << 16;
 
@@ -122,7 +117,7 @@ private:
     int begin(Lanes<RandomStream> streams, Lanes<Flight> flights, Lanes<Walker> walkers, Lanes<Flag> going) const {
         const Vec3 center = wave.facts().bounds.empty() ? Vec3{} : wave.facts().bounds.center();
         const float radius = wave.facts().bounds.empty() ? 0 : length(wave.facts().bounds.size()) / 2;
-        for_each(count, [=, along = rays, in = extents, ids = media](Lane i) {
+        for_each(count, [=, along = rays, in = extents, ids = media] LUCIDA_GPU(Lane i) {
             const Ray ray = along[i];
             const Vec2 span = in[i].box.clip(ray.origin, ray.direction, flights[i].distance);
             // One that varies and has no end is followed only as far as there are shapes.
@@ -144,27 +139,27 @@ private:
         const auto positions = points[&Surface::position];
         const auto found = wave.lanes<Coefficients>(count);
         int walking = begin(streams, flights, walkers, going);
-        for_each(walking, [=](Lane i) { points.set(i, {}); });
+        for_each(walking, [=] LUCIDA_GPU(Lane i) { points.set(i, {}); });
         for (int step = 0; walking > 0 && step < step_limit; ++step) {
             const Wave::Scope step_scope(wave);
-            for_each(walking, [=](Lane i) {
+            for_each(walking, [=] LUCIDA_GPU(Lane i) {
                 const Walker walker = walkers[i];
                 positions.set(i, walker.ray.origin + walker.ray.direction * walker.t);
             });
             wave.bind<Medium>(walking, walkers[&Walker::medium], points).call(&Medium::coefficients, positions, found);
-            for_each(walking, [=](Lane i) {
+            for_each(walking, [=] LUCIDA_GPU(Lane i) {
                 Walker walker = walkers[i];
                 const bool passed = collide<MayScatter>(walker, found[i]);
                 const bool collides_again = walker.advance();
                 going.set(i, passed && collides_again);
                 walkers.set(i, walker);
             });
-            for (int i = 0; i < walking; ++i) {
+            for_each_exactly(walking, [=] LUCIDA_GPU(Lane i) {
                 if (!going[i]) flights.set(walkers[i].lane, walkers[i].flight);
-            }
+            });
             walking = Wave::compact(walking, going, {walkers});
         }
-        for (int i = 0; i < walking; ++i) flights.set(walkers[i].lane, {.weight = 0});
+        for_each_exactly(walking, [=] LUCIDA_GPU(Lane i) { flights.set(walkers[i].lane, {.weight = 0}); });
     }
 
     Wave& wave;
@@ -172,7 +167,7 @@ private:
     Lanes<Ray> rays;
     Lanes<ObjectId> media;
     Lanes<MediumExtent> extents;
-    bool any_varies = false;
+    bool any_varies;
 };
 
 /// The medium of a ray that leaves a surface, having come to it through `before`.

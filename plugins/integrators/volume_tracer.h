@@ -8,8 +8,7 @@
 
 namespace lucida {
 
-class VolumeTracer {
-public:
+struct VolumeTracer {
     VolumeTracer(Wave& services, const PathLimits& limits) : wave(services), walk(services, limits) {}
 
     void run() {
@@ -22,7 +21,6 @@ public:
         }
     }
 
-private:
     /// As many as core lets a shadow ray cross.
     static constexpr int most_crossings = 1024;
 
@@ -36,7 +34,8 @@ private:
 
     Lanes<RandomStream> streams() const {
         const auto out = wave.lanes<RandomStream>(walk.count);
-        for_each(walk.count, [out, samples = walk.samples](Lane i) { out.set(i, RandomStream::of(samples[i])); });
+        for_each(walk.count,
+                 [out, samples = walk.samples] LUCIDA_GPU(Lane i) { out.set(i, RandomStream::of(samples[i])); });
         return out;
     }
 
@@ -48,13 +47,13 @@ private:
         const auto inside = walk.extras;
         const auto throughputs = walk.paths[&Path::throughput];
         wave.random(count, walk.samples, random);
-        for_each(count, [=, rays = walk.rays, hits = walk.hits](Lane i) {
+        for_each(count, [=, rays = walk.rays, hits = walk.hits] LUCIDA_GPU(Lane i) {
             const float end = hits[i].found() ? hits[i].t : rays[i].t_max;
             flights.set(i, {.distance = end, .weight = throughputs[i], .odds = inside[i].odds});
         });
         const Tracker tracker(wave, count, walk.rays, inside[&Immersion::medium]);
         tracker.fly(random, streams(), flights);
-        for_each(count, [=, rays = walk.rays, surfaces = walk.surfaces, phases = tracker.phases()](Lane i) {
+        for_each(count, [=, rays = walk.rays, surfaces = walk.surfaces, phases = tracker.phases()] LUCIDA_GPU(Lane i) {
             const Flight flight = flights[i];
             const Surface met = surfaces[i];
             const Surface particle{.position = rays[i].origin + rays[i].direction * flight.distance, .primitive = 0};
@@ -70,7 +69,7 @@ private:
         const int count = walk.count;
         const auto inside = walk.extras;
         const Junction junction = walk.shade();
-        for_each(count, [=, normals = junction.receivers[&Receiver::normal]](Lane i) {
+        for_each(count, [=, normals = junction.receivers[&Receiver::normal]] LUCIDA_GPU(Lane i) {
             const Vec3 side = normals[i];
             normals.set(i, inside[i].afloat ? Vec3{} : side);
         });
@@ -81,10 +80,11 @@ private:
         const auto turns = wave.lanes<Bounce>(count);
         const auto queries = wave.lanes<BounceQuery>(count);
         junction.shading.sample(junction.for_bounce, bounces);
-        for_each(count,
-                 [=, rays = walk.rays](Lane i) { queries.set(i, {-rays[i].direction, junction.for_bounce[i]}); });
+        for_each(count, [=, rays = walk.rays] LUCIDA_GPU(Lane i) {
+            queries.set(i, {-rays[i].direction, junction.for_bounce[i]});
+        });
         phases.call(&Phase::sample, queries, turns);
-        for_each(count, [=, surfaces = walk.surfaces, media = inside[&Immersion::medium]](Lane i) {
+        for_each(count, [=, surfaces = walk.surfaces, media = inside[&Immersion::medium]] LUCIDA_GPU(Lane i) {
             const Bounce off_surface = bounces[i];
             const Bounce by_phase = turns[i];
             const Bounce even = EvenScattering::sample({}, queries[i].random);
@@ -104,9 +104,11 @@ private:
 
         const auto pairs = wave.lanes<DirectionPair>(count);
         const auto found = wave.lanes<Scattering>(count);
-        for_each(count, [=, rays = walk.rays](Lane i) { pairs.set(i, {-rays[i].direction, arriving[i].direction}); });
+        for_each(count, [=, rays = walk.rays] LUCIDA_GPU(Lane i) {
+            pairs.set(i, {-rays[i].direction, arriving[i].direction});
+        });
         phases.call(&Phase::evaluate, pairs, found);
-        for_each(count, [=, inside = walk.extras](Lane i) {
+        for_each(count, [=, inside = walk.extras] LUCIDA_GPU(Lane i) {
             const Scattering by_phase = found[i];
             const Scattering s = inside[i].phase ? by_phase : EvenScattering::evaluate({}, {});
             const Color in_medium = weights[i] * arriving[i].weight * s.value * power_heuristic(arriving[i].pdf, s.pdf);
@@ -121,7 +123,7 @@ private:
 
     Lanes<Color> copy_of(Lanes<Color> light) const {
         const auto copy = wave.lanes<Color>(walk.count);
-        for_each(walk.count, [=](Lane i) { copy.set(i, light[i]); });
+        for_each(walk.count, [=] LUCIDA_GPU(Lane i) { copy.set(i, light[i]); });
         return copy;
     }
 
@@ -138,22 +140,23 @@ private:
         const Unwatched unwatched(wave);
         const auto shadows = wave.lanes<Shadow>(walk.count);
         const auto goes_on = wave.lanes<Flag>(walk.count);
-        for_each(walk.count, [=, surfaces = walk.surfaces, inside = walk.extras, random = streams()](Lane i) {
-            const Ray ray = direct.rays[i];
-            shadows.set(i, {i.index(), ray, medium_beyond(surfaces[i], ray.direction, inside[i].medium), random[i],
-                            direct.light[i]});
-            goes_on.set(i, !is_black(direct.light[i]));
-            direct.light.set(i, 0);
-        });
+        for_each(walk.count,
+                 [=, surfaces = walk.surfaces, inside = walk.extras, random = streams()] LUCIDA_GPU(Lane i) {
+                     const Ray ray = direct.rays[i];
+                     shadows.set(i, {i.index(), ray, medium_beyond(surfaces[i], ray.direction, inside[i].medium),
+                                     random[i], direct.light[i]});
+                     goes_on.set(i, !is_black(direct.light[i]));
+                     direct.light.set(i, 0);
+                 });
         int count = Wave::compact(walk.count, goes_on, {shadows});
         for (int crossing = 0; count > 0 && crossing < most_crossings; ++crossing) {
             const Wave::Scope scope(wave);
             const auto hits = wave.lanes<Hit>(count);
             wave.trace(count, shadows[&Shadow::ray], hits);
             pass_segment(count, shadows, hits, goes_on);
-            for (int i = 0; i < count; ++i) {
-                if (!hits[i].found()) direct.light.set(shadows[i].home, shadows[i].light);
-            }
+            for_each_exactly(count, [=, arrived = direct.light] LUCIDA_GPU(Lane i) {
+                if (!hits[i].found()) arrived.set(shadows[i].home, shadows[i].light);
+            });
             count = Wave::compact(count, goes_on, {shadows});
         }
     }
@@ -165,19 +168,19 @@ private:
         const auto random = wave.lanes<float>(count);
         const auto passed = wave.lanes<Color>(count);
         const auto flights = wave.lanes<Flight>(count);
-        for_each(count, [=, sources = shadows[&Shadow::random]](Lane i) {
+        for_each(count, [=, sources = shadows[&Shadow::random]] LUCIDA_GPU(Lane i) {
             RandomStream source = sources[i];
             random.set(i, source.next());
             sources.set(i, {hash(source.state, 1)});
         });
         wave.surfaces(count, rays, hits, surfaces);
         wave.shade(count, rays[&Ray::direction], surfaces, random).pass_through(Clear::straight, passed);
-        for_each(count, [=](Lane i) {
+        for_each(count, [=] LUCIDA_GPU(Lane i) {
             const float to_surface = is_black(passed[i]) ? 0 : hits[i].t;
             flights.set(i, {.distance = hits[i].found() ? to_surface : rays[i].t_max});
         });
         Tracker(wave, count, rays, shadows[&Shadow::medium]).attenuate(shadows[&Shadow::random], flights);
-        for_each(count, [=](Lane i) {
+        for_each(count, [=] LUCIDA_GPU(Lane i) {
             Shadow shadow = shadows[i];
             const Surface surface = surfaces[i];
             shadow.light *= flights[i].weight * lerp(Color(1), passed[i], hits[i].found() ? 1 : 0);

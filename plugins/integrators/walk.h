@@ -58,8 +58,6 @@ struct Junction {
 template <LaneValue Extra>
 class Walk {
 public:
-    static constexpr int room = Wave::good_size;
-
     Walk(Wave& services, const PathLimits& given) : wave(services), limits(given) {
         if (limits.max_depth < 0) limits.max_depth = std::numeric_limits<int>::max();
     }
@@ -70,13 +68,15 @@ public:
         const int first = padded(count);
         const int added = wave.start(room - first, samples.from(first), rays.from(first), hits.from(first));
         if (added == 0) return count > 0;
-        for (int i = count; i < first; ++i) {
-            paths.set(i, {.throughput = 0, .depth = 1});
-            extras.set(i, {});
-            rays.set(i, {.t_max = 0, .direction = {0, 0, 1}});
-            hits.set(i, {});
-        }
-        for_each(added, [fresh, new_paths = paths.from(first), new_extras = extras.from(first)](Lane i) {
+        for_each_exactly(first - count,
+                         [used = count, on = paths, own = extras, along = rays, met = hits] LUCIDA_GPU(Lane k) {
+                             const int i = used + k.index();
+                             on.set(i, {.throughput = 0, .depth = 1});
+                             own.set(i, {});
+                             along.set(i, {.t_max = 0, .direction = {0, 0, 1}});
+                             met.set(i, {});
+                         });
+        for_each(added, [fresh, new_paths = paths.from(first), new_extras = extras.from(first)] LUCIDA_GPU(Lane i) {
             new_paths.set(i, {});
             new_extras.set(i, fresh);
         });
@@ -96,7 +96,7 @@ public:
         wave.emitted(count, rays, surfaces, paths[&Path::from], found);
         const Flag shows_sky = wave.facts().has_environment && !limits.hide_emitters;
         const int first_shown = limits.hide_emitters ? 1 : 0;
-        for_each(count, [=, on = paths, at = surfaces, end = limits.max_depth](Lane i) {
+        for_each(count, [=, on = paths, at = surfaces, end = limits.max_depth] LUCIDA_GPU(Lane i) {
             const Path path = on[i];
             const bool shown = path.depth >= first_shown && path.depth < end;
             const float weight = weigh(i, found[i]);
@@ -109,7 +109,8 @@ public:
 
     /// The same, where only samples of the lights compete.
     void gather_emission() const {
-        gather_emission([on = paths](Lane i, Emission found) { return power_heuristic(on[i].pdf, found.pdf); });
+        gather_emission(
+            [on = paths] LUCIDA_GPU(Lane i, Emission found) { return power_heuristic(on[i].pdf, found.pdf); });
     }
 
     /// Ends the paths that have missed, or reached the depth `last(Lane)`. Says whether any is left.
@@ -118,7 +119,7 @@ public:
         // A surface that lets the ray straight through can still lead to a light.
         const int grace = has(wave.facts().lobes, Lobe::straight) || limits.hide_emitters ? 1 : 0;
         const auto goes_on = wave.lanes<Flag>(count);
-        for_each(count, [=, on = paths, at = surfaces](Lane i) {
+        for_each(count, [=, on = paths, at = surfaces] LUCIDA_GPU(Lane i) {
             const int end = last(i);
             goes_on.set(i, at[i].primitive != no_index && on[i].depth - grace < end);
         });
@@ -127,7 +128,7 @@ public:
     }
 
     bool keep_hits() {
-        return keep_until([last = limits.max_depth - 1](Lane /*i*/) { return last; });
+        return keep_until([last = limits.max_depth - 1] LUCIDA_GPU(Lane /*i*/) { return last; });
     }
 
     Junction shade() const {
@@ -136,18 +137,18 @@ public:
         wave.random(count, samples, for_light);
         wave.random(count, samples, for_bounce);
         const Shading shading = wave.shade(count, rays[&Ray::direction], surfaces, for_light[&Random::extra]);
-        for (int i = 0; limits.hide_emitters && i < count; ++i) {
-            if (paths[i].depth > 0 || surfaces[i].light == ObjectId::none) continue;
-            shading.points.set(i,
-                               {.frame = shading.points[i].frame, .wo = shading.points[i].wo, .lobes = Lobe::straight});
-        }
+        for_each_exactly(limits.hide_emitters ? count : 0,
+                         [on = paths, at = surfaces, points = shading.points] LUCIDA_GPU(Lane i) {
+                             if (on[i].depth > 0 || at[i].light == ObjectId::none) return;
+                             points.set(i, {.frame = points[i].frame, .wo = points[i].wo, .lobes = Lobe::straight});
+                         });
         return {shading, receivers_of(wave, shading, rays[&Ray::time]), for_light, for_bounce};
     }
 
     /// The throughput of the paths that are short enough for one more segment; black for the others.
     Lanes<Color> open_throughputs() const {
         const auto weights = wave.lanes<Color>(count);
-        for_each(count, [=, on = paths, end = limits.max_depth](Lane i) {
+        for_each(count, [=, on = paths, end = limits.max_depth] LUCIDA_GPU(Lane i) {
             weights.set(i, on[i].throughput * (on[i].depth + 1 < end ? 1.0F : 0.0F));
         });
         return weights;
@@ -174,7 +175,7 @@ public:
     /// Follows the bounces, plays the roulette, and traces the rays that are left.
     void go_on(const Junction& junction, Lanes<Bounce> bounces) {
         const auto goes_on = wave.lanes<Flag>(count);
-        for_each(count, [=, on = paths, along = rays, at = surfaces, limit = limits](Lane i) {
+        for_each(count, [=, on = paths, along = rays, at = surfaces, limit = limits] LUCIDA_GPU(Lane i) {
             const Bounce bounce = bounces[i];
             const Path old = on[i];
             const Path scattered{old.throughput, junction.receivers[i],
@@ -197,6 +198,7 @@ public:
 
     Wave& wave;
     PathLimits limits;
+    int room = Wave::good_size;
     int count = 0;
     Lanes<SampleId> samples = wave.lanes<SampleId>(room);
     Lanes<Ray> rays = wave.lanes<Ray>(room);

@@ -13,20 +13,17 @@ struct WhittedSettings {
 
 /// Traces one generation of rays after another (Whitted 1980). Lights with a size and rough surfaces are sampled at
 /// random (Cook, Porter and Carpenter 1984).
-class WhittedTracer {
-public:
+struct WhittedTracer {
     WhittedTracer(Wave& services, const WhittedSettings& given) : wave(services), settings(given) {}
 
     void run() {
         const Generation primary = allocate(size);
         while (const int count = wave.start(size, primary.samples, primary.rays, primary.hits)) {
-            for_each(count, [=](Lane i) { primary.branches.set(i, {}); });
+            for_each(count, [=] LUCIDA_GPU(Lane i) { primary.branches.set(i, {}); });
             shade(count, primary, 0);
         }
     }
 
-private:
-    static constexpr int size = Wave::good_size / 2;
     /// With more than this, one is chosen at random for each hit.
     static constexpr int most_lights_visited = 32;
 
@@ -76,7 +73,7 @@ private:
         const Shading shading = wave.shade(count, now.rays[&Ray::direction], surfaces, random[&Random::extra]);
         const auto receivers = receivers_of(wave, shading, now.rays[&Ray::time]);
         const auto weights = wave.lanes<Color>(count);
-        for_each(count, [=](Lane i) {
+        for_each(count, [=] LUCIDA_GPU(Lane i) {
             weights.set(i, now.branches[i].weight * (now.branches[i].seeks_lights ? 0.0F : 1.0F));
         });
         if (!is_black(settings.ambient)) add_ambient(shading, now, weights);
@@ -92,7 +89,7 @@ private:
         const auto goes_on = wave.lanes<Flag>(count);
         wave.emitted(count, now.rays, surfaces, now.branches[&Branch::from], found, choice);
         const Flag may_pass = has(wave.facts().lobes, Lobe::straight);
-        for_each(count, [=, background = settings.background](Lane i) {
+        for_each(count, [=, background = settings.background] LUCIDA_GPU(Lane i) {
             const Branch branch = now.branches[i];
             const bool missed = !now.hits[i].found();
             const Color beyond = missed && !branch.seeks_lights && now.rays[i].t_max > 0 ? background : Color(0);
@@ -110,8 +107,9 @@ private:
         const auto looks = wave.lanes<Appearance>(shading.count);
         const auto light = wave.lanes<Color>(shading.count);
         shading.appearance(looks);
-        for_each(shading.count,
-                 [=, ambient = settings.ambient](Lane i) { light.set(i, weights[i] * ambient * looks[i].ambient); });
+        for_each(shading.count, [=, ambient = settings.ambient] LUCIDA_GPU(Lane i) {
+            light.set(i, weights[i] * ambient * looks[i].ambient);
+        });
         wave.add(shading.count, now.samples, light, Term::ambient);
     }
 
@@ -214,7 +212,7 @@ private:
     /// On a material with the lobe `unbent`, the ray carries its parent on.
     static void spawn_specular(const Spawner& spawn, const Shading& shading, Lanes<SpecularRay> rays, Lobe unbent,
                                float threshold) {
-        for_each(shading.count, [=, points = shading.points](Lane i) {
+        for_each(shading.count, [=, points = shading.points] LUCIDA_GPU(Lane i) {
             const Branch parent = spawn.parents.branches[i];
             Branch child = select(has(points[i].lobes, unbent), parent, {});
             child.weight = parent.weight * rays[i].weight;
@@ -228,7 +226,7 @@ private:
         const float seeking_margin = seeks_lights(bounces) ? 0 : -1;
         // Past the last bounce, a ray may still go on through cut-outs, but not for ever.
         const float passing_margin = bounces < settings.max_bounces + 64 ? 0 : -1;
-        for_each(shading.count, [=, points = shading.points](Lane i) {
+        for_each(shading.count, [=, points = shading.points] LUCIDA_GPU(Lane i) {
             const Branch parent = spawn.parents.branches[i];
             const Bounce bounce = sampled[i];
             const Color weight = parent.weight * bounce.weight;
@@ -246,6 +244,7 @@ private:
 
     Wave& wave;
     WhittedSettings settings;
+    int size = Wave::good_size / 2;
     LightChoice choice = wave.facts().emitters <= most_lights_visited ? LightChoice::every : LightChoice::one;
     bool has_wide_lights = wave.facts().has_surface_lights || wave.facts().has_environment;
     bool samples_bounces = has_wide_lights || has(wave.facts().lobes, Lobe::glossy | Lobe::straight) ||

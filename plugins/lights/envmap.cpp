@@ -85,18 +85,19 @@ public:
     }
 
     void sample(const Batch<LightQuery, LightSample>& batch) const override {
-        run(batch, [](const EnvironmentMap& map, const LightQuery& query)
-                       LUCIDA_LAMBDA { return map.sample(query.from, query.random); });
+        run(batch, [] LUCIDA_GPU(const EnvironmentMap& map, const LightQuery& query) {
+            return map.sample(query.from, query.random);
+        });
     }
 
     void locate(const Batch<Vec3, LightSample>& batch) const override {
-        run(batch, [](const EnvironmentMap& map, Vec3 direction) LUCIDA_LAMBDA { return map.locate(direction); });
+        run(batch, [] LUCIDA_GPU(const EnvironmentMap& map, Vec3 direction) { return map.locate(direction); });
     }
 
     void radiance(const Batch<LightSample, Color>& batch) const override {
         prefetch_texels(self.texels, self.format, batch.count, batch.in,
                         [map = self](const LightSample& at) { return map.position(at); });
-        run(batch, [](const EnvironmentMap& map, const LightSample& at) LUCIDA_LAMBDA { return map.radiance(at); });
+        run(batch, [] LUCIDA_GPU(const EnvironmentMap& map, const LightSample& at) { return map.radiance(at); });
     }
 };
 

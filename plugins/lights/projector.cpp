@@ -53,14 +53,13 @@ public:
     }
 
     void sample(const Batch<LightQuery, LightSample>& batch) const override {
-        run(batch,
-            [](const Projector& light, const LightQuery& query) LUCIDA_LAMBDA { return light.sample(query.from); });
+        run(batch, [] LUCIDA_GPU(const Projector& light, const LightQuery& query) { return light.sample(query.from); });
     }
 
     void locate(const Batch<Vec3, LightSample>& /*batch*/) const override {}
 
     void radiance(const Batch<LightSample, Color>& batch) const override {
-        run(batch, [](const Projector& light, const LightSample& at) LUCIDA_LAMBDA { return light.radiance(at); });
+        run(batch, [] LUCIDA_GPU(const Projector& light, const LightSample& at) { return light.radiance(at); });
     }
 
 private:

@@ -27,7 +27,7 @@ struct Classic {
         about.value(&Classic::ior, "ior", "Refractive index behind the surface").range(0.01F, 100);
     }
 
-    Lobe lobes() const {
+    LUCIDA_KERNEL Lobe lobes() const {
         const auto unless_black = [](Color color, Lobe lobe) { return is_black(color) ? Lobe::none : lobe; };
         return unless_black(diffuse + specular, Lobe::diffuse) | unless_black(reflection, Lobe::specular) |
                unless_black(transmission, Lobe::specular | Lobe::transmission);

@@ -38,7 +38,7 @@ struct Conductor {
         if (!setup.given("k")) k = metal.k;
     }
 
-    static Lobe lobes() { return Lobe::specular; }
+    LUCIDA_KERNEL static Lobe lobes() { return Lobe::specular; }
     LUCIDA_KERNEL Color reflectance(float cosine) const {
         return specular_reflectance * fresnel_conductor(cosine, eta, k);
     }

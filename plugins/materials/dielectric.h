@@ -12,7 +12,7 @@ struct Dielectric : ClearBoundary {
         declare(about);
     }
 
-    static Lobe lobes() { return Lobe::specular | Lobe::transmission; }
+    LUCIDA_KERNEL static Lobe lobes() { return Lobe::specular | Lobe::transmission; }
     /// The index on the far side over that on `wo`'s.
     LUCIDA_KERNEL float eta_from(Vec3 wo) const { return wo.z > 0 ? eta : 1 / eta; }
 

@@ -11,7 +11,7 @@ struct Diffuse {
         about.textured(&Diffuse::reflectance, "reflectance", "Share of light that is scattered").range(0, 1);
     }
 
-    static Lobe lobes() { return Lobe::diffuse; }
+    LUCIDA_KERNEL static Lobe lobes() { return Lobe::diffuse; }
     LUCIDA_KERNEL Color albedo() const { return reflectance; }
 
     LUCIDA_KERNEL Scattering evaluate(Vec3 wo, Vec3 wi) const {

@@ -12,7 +12,7 @@ struct Mask {
         about.opacity(&Mask::opacity, "opacity", "1 is solid, 0 a hole; an image with alpha gives that").range(0, 1);
     }
 
-    static Lobe lobes() { return Lobe::straight; }
+    LUCIDA_KERNEL static Lobe lobes() { return Lobe::straight; }
     LUCIDA_KERNEL Choice choose(const Approach& at) const { return either({}, material, opacity, at.random); }
 };
 

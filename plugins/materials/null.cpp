@@ -5,7 +5,7 @@ namespace lucida {
 struct Null {
     static void describe(Description<Null>& about) { about.summary("An invisible surface, to bound a medium."); }
 
-    static Lobe lobes() { return Lobe::straight; }
+    LUCIDA_KERNEL static Lobe lobes() { return Lobe::straight; }
     LUCIDA_KERNEL static Choice choose(const Approach& at) { return {.random = at.random}; }
 };
 

@@ -38,7 +38,7 @@ struct Principled : Disney {
     LUCIDA_KERNEL float glass() const { return has_glass() ? (1 - metallic) * spec_trans : 0; }
     LUCIDA_KERNEL float opaque() const { return 1 - metallic - glass(); }
 
-    Lobe lobes() const {
+    LUCIDA_KERNEL Lobe lobes() const {
         return Lobe::glossy | (metallic < 1 && (spec_trans < 1 || sheen > 0) ? Lobe::diffuse : Lobe::none) |
                (glass() > 0 ? Lobe::transmission : Lobe::none);
     }

@@ -16,7 +16,7 @@ struct PrincipledThin : Disney {
                                       "specular_reflectance_sampling_rate", "specular_transmittance_sampling_rate"});
     }
 
-    Lobe lobes() const {
+    LUCIDA_KERNEL Lobe lobes() const {
         return (spec_trans < 1 ? Lobe::diffuse : Lobe::none) | (spec_trans > 0 ? Lobe::glossy : Lobe::none) |
                (spec_trans + diff_trans > 0 ? Lobe::transmission : Lobe::none);
     }

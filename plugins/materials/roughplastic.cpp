@@ -74,9 +74,10 @@ struct RoughPlastic : RoughCoat<RoughPlastic, TrappingCoat, Roughness> {
     LUCIDA_KERNEL float transmittance(float cosine) const {
         if (is_smooth()) return Coat::transmittance(cosine);
         const float x = safe_sqrt(cosine);
+        constexpr auto places = nodes;
         float sum = 0;
 #pragma GCC unroll 7
-        for (int i = terms - 1; i >= 0; --i) sum = sum * (x - nodes[i]) + differences[i];
+        for (int i = terms - 1; i >= 0; --i) sum = sum * (x - places[i]) + differences[i];
         // Never quite 1, so that the coat is always sampled.
         return clamp(sum, 0.0F, 0.999F);
     }

@@ -10,7 +10,7 @@ struct ThinDielectric : ClearBoundary {
         declare(about);
     }
 
-    static Lobe lobes() { return Lobe::specular | Lobe::transmission | Lobe::straight; }
+    LUCIDA_KERNEL static Lobe lobes() { return Lobe::specular | Lobe::transmission | Lobe::straight; }
 
     /// Summed over all bounces between the two faces.
     LUCIDA_KERNEL float reflected(Vec3 wo) const {

@@ -20,7 +20,7 @@ struct Toon {
         about.value(&Toon::outline, "outline", "Cosine to the viewer below which it takes no light").range(0, 1);
     }
 
-    static Lobe lobes() { return Lobe::diffuse; }
+    LUCIDA_KERNEL static Lobe lobes() { return Lobe::diffuse; }
     LUCIDA_KERNEL Color albedo() const { return color; }
 
     LUCIDA_KERNEL Scattering evaluate(Vec3 wo, Vec3 wi) const {

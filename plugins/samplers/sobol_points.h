@@ -51,6 +51,7 @@ struct SobolPoints {
     /// Samples come in runs of 2^16, each scrambled on its own, so that two dimensions fit in a word.
     LUCIDA_KERNEL static Random sample(uint32_t stream, uint32_t index) {
         using namespace sobol;
+        constexpr auto columns = sobol::columns;
         const uint32_t seed = stream + (index >> 16U) * 0x9e3779b9U;
         const uint32_t shuffled = scramble(reverse_halves(index), seed);
         uint32_t first_pair = 0;

@@ -94,7 +94,7 @@ public:
     void evaluate(const Batch<TexturePoint, Rgba>& batch) const override {
         prefetch_texels(self.texels, self.format(), batch.count, batch.in,
                         [image = self](const TexturePoint& at) { return image.position(at) - Vec2{0.5F, 0.5F}; });
-        run(batch, [](const BitmapTexture& image, const TexturePoint& at) LUCIDA_LAMBDA { return image.evaluate(at); });
+        run(batch, [] LUCIDA_GPU(const BitmapTexture& image, const TexturePoint& at) { return image.evaluate(at); });
     }
 };
 

@@ -59,12 +59,14 @@ public:
     explicit CameraAdapter(Setup& setup) : Adapter<Camera, T>(setup) { this->connects = can_connect; }
 
     void rays(const Batch<FilmPoint, CameraRay>& batch) const override {
-        this->run(batch, [](const T& camera, const FilmPoint& at) { return camera.ray(at.film, at.lens); });
+        this->run(batch, [] LUCIDA_GPU(const T& camera, const FilmPoint& at) { return camera.ray(at.film, at.lens); });
     }
 
     void connect(const Batch<ConnectionQuery, CameraConnection>& batch) const override {
         if constexpr (can_connect) {
-            this->run(batch, [](const T& camera, const ConnectionQuery& q) { return camera.connect(q.point, q.lens); });
+            this->run(batch, [] LUCIDA_GPU(const T& camera, const ConnectionQuery& q) {
+                return camera.connect(q.point, q.lens);
+            });
         }
     }
 };

@@ -24,7 +24,9 @@ public:
     explicit FilterAdapter(Setup& setup) : Adapter<Filter, T>(setup) { this->support = this->self.support(); }
 
     void weights(const Batch<float, float>& batch) const override {
-        this->run(batch, [](const T& filter, float x) { return abs(x) <= filter.support() ? filter.weight(x) : 0.0F; });
+        this->run(batch, [] LUCIDA_GPU(const T& filter, float x) {
+            return abs(x) <= filter.support() ? filter.weight(x) : 0.0F;
+        });
     }
 };
 

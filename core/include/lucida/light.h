@@ -69,18 +69,19 @@ public:
 
     void sample(const Batch<LightQuery, LightSample>& batch) const override {
         if constexpr (requires { this->self.sample(Vec3{}, Vec2{}); }) {
-            this->run(batch, [](const T& light, const LightQuery& q) { return light.sample(q.from, q.random); });
+            this->run(batch,
+                      [] LUCIDA_GPU(const T& light, const LightQuery& q) { return light.sample(q.from, q.random); });
         }
     }
 
     void locate(const Batch<Vec3, LightSample>& batch) const override {
         if constexpr (requires { this->self.locate(Vec3{}); }) {
-            this->run(batch, [](const T& light, Vec3 direction) { return light.locate(direction); });
+            this->run(batch, [] LUCIDA_GPU(const T& light, Vec3 direction) { return light.locate(direction); });
         }
     }
 
     void radiance(const Batch<LightSample, Color>& batch) const override {
-        this->run(batch, [](const T& light, const LightSample& at) -> Color { return light.radiance(at); });
+        this->run(batch, [] LUCIDA_GPU(const T& light, const LightSample& at) -> Color { return light.radiance(at); });
     }
 };
 

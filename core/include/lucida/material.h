@@ -141,16 +141,16 @@ public:
 
     void evaluate(const Batch<DirectionPair, Scattering>& batch) const override {
         if constexpr (!wraps)
-            this->run(batch, [](const T& m, const DirectionPair& d) { return m.evaluate(d.wo, d.wi); });
+            this->run(batch, [] LUCIDA_GPU(const T& m, const DirectionPair& d) { return m.evaluate(d.wo, d.wi); });
     }
 
     void sample(const Batch<BounceQuery, Bounce>& batch) const override {
         if constexpr (!wraps)
-            this->run(batch, [](const T& m, const BounceQuery& q) { return m.sample(q.wo, q.random); });
+            this->run(batch, [] LUCIDA_GPU(const T& m, const BounceQuery& q) { return m.sample(q.wo, q.random); });
     }
 
     void appearance(const Batch<Vec3, Appearance>& batch) const override {
-        this->run(batch, [](const T& m, Vec3 /*wo*/) {
+        this->run(batch, [] LUCIDA_GPU(const T& m, Vec3 /*wo*/) {
             Appearance look{.albedo = 0.5F};
             if constexpr (requires { m.albedo(); }) look.albedo = m.albedo();
             look.ambient = look.albedo * (has(lobes_of(m), Lobe::diffuse) ? 1.0F : 0.0F);
@@ -160,21 +160,21 @@ public:
     }
 
     void pass_through(const Batch<Vec3, Color>& batch) const override {
-        this->run(batch, []([[maybe_unused]] const T& m, [[maybe_unused]] Vec3 wo) -> Color {
+        this->run(batch, [] LUCIDA_GPU([[maybe_unused]] const T& m, [[maybe_unused]] Vec3 wo) -> Color {
             if constexpr (passes) return m.pass_through(wo);
             return {};
         });
     }
 
     void specular_rays(const Batch<Vec3, SpecularRays>& batch) const override {
-        this->run(batch, []([[maybe_unused]] const T& m, [[maybe_unused]] Vec3 wo) -> SpecularRays {
+        this->run(batch, [] LUCIDA_GPU([[maybe_unused]] const T& m, [[maybe_unused]] Vec3 wo) -> SpecularRays {
             if constexpr (lists_rays) return m.specular_rays(wo);
             return {};
         });
     }
 
     void choose(const Batch<Approach, Choice>& batch) const override {
-        if constexpr (wraps) this->run(batch, [](const T& m, const Approach& at) { return m.choose(at); });
+        if constexpr (wraps) this->run(batch, [] LUCIDA_GPU(const T& m, const Approach& at) { return m.choose(at); });
     }
 
 private:

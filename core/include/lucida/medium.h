@@ -71,7 +71,7 @@ public:
     }
 
     void coefficients(const Batch<Vec3, Coefficients>& batch) const override {
-        this->run(batch, [](const T& medium, Vec3 position) { return at(medium, position); });
+        this->run(batch, [] LUCIDA_GPU(const T& medium, Vec3 position) { return at(medium, position); });
     }
 
 private:

@@ -35,11 +35,11 @@ public:
     using Adapter<Phase, T>::Adapter;
 
     void evaluate(const Batch<DirectionPair, Scattering>& batch) const override {
-        this->run(batch, [](const T& phase, const DirectionPair& d) { return phase.evaluate(d.wo, d.wi); });
+        this->run(batch, [] LUCIDA_GPU(const T& phase, const DirectionPair& d) { return phase.evaluate(d.wo, d.wi); });
     }
 
     void sample(const Batch<BounceQuery, Bounce>& batch) const override {
-        this->run(batch, [](const T& phase, const BounceQuery& q) { return phase.sample(q.wo, q.random); });
+        this->run(batch, [] LUCIDA_GPU(const T& phase, const BounceQuery& q) { return phase.sample(q.wo, q.random); });
     }
 };
 

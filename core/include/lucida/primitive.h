@@ -137,16 +137,16 @@ public:
     }
 
     void intersect(const Batch<Segment, Intersection>& batch) const override {
-        this->run(batch, [](const T& shape, const Segment& ray) { return shape.intersect(ray); });
+        this->run(batch, [] LUCIDA_GPU(const T& shape, const Segment& ray) { return shape.intersect(ray); });
     }
 
     void surface(const Batch<SurfaceQuery, SurfacePoint>& batch) const override {
-        this->run(batch, [](const T& shape, const SurfaceQuery& q) { return shape.surface(q.ray, q.hit); });
+        this->run(batch, [] LUCIDA_GPU(const T& shape, const SurfaceQuery& q) { return shape.surface(q.ray, q.hit); });
     }
 
     void sample(const Batch<AreaQuery, AreaSample>& batch) const override {
         if constexpr (samples) {
-            this->run(batch, [](const T& shape, const AreaQuery& q) {
+            this->run(batch, [] LUCIDA_GPU(const T& shape, const AreaQuery& q) {
                 return AreaSample{shape.sample(q.random), 1 / shape.area()};
             });
         }
@@ -154,7 +154,9 @@ public:
 
     void sample_toward(const Batch<AreaQuery, AreaSample>& batch) const override {
         if constexpr (aims) {
-            this->run(batch, [](const T& shape, const AreaQuery& q) { return shape.sample_toward(q.from, q.random); });
+            this->run(batch, [] LUCIDA_GPU(const T& shape, const AreaQuery& q) {
+                return shape.sample_toward(q.from, q.random);
+            });
         } else {
             sample(batch);
         }
@@ -162,9 +164,10 @@ public:
 
     void pdf_toward(const Batch<PointPair, float>& batch) const override {
         if constexpr (aims) {
-            this->run(batch, [](const T& shape, const PointPair& q) { return shape.pdf_toward(q.from, q.point); });
+            this->run(batch,
+                      [] LUCIDA_GPU(const T& shape, const PointPair& q) { return shape.pdf_toward(q.from, q.point); });
         } else if constexpr (samples) {
-            this->run(batch, [](const T& shape, const PointPair& /*q*/) { return 1 / shape.area(); });
+            this->run(batch, [] LUCIDA_GPU(const T& shape, const PointPair& /*q*/) { return 1 / shape.area(); });
         }
     }
 };

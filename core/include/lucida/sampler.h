@@ -28,7 +28,7 @@ public:
     using Adapter<Sampler, T>::Adapter;
 
     void sample(const Batch<SampleQuery, Random>& batch) const override {
-        this->run(batch, [](const T& sampler, SampleQuery q) { return sampler.sample(q.stream, q.index); });
+        this->run(batch, [] LUCIDA_GPU(const T& sampler, SampleQuery q) { return sampler.sample(q.stream, q.index); });
     }
 };
 

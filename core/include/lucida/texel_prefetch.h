@@ -13,6 +13,10 @@ namespace lucida {
 /// `position_of(In)` gives a Vec2 as TexelSpan counts it.
 template <class In, class PositionOf>
 void prefetch_texels(Texels image, TexelFormat format, int count, Lanes<In> lanes, PositionOf position_of) {
+#ifdef LUCIDA_CUDA
+    // A GPU hides the wait by itself.
+    return;
+#endif
     constexpr std::ptrdiff_t stays_cached = 1 << 20;
     const bool packed = format < TexelFormat::floats;
     const std::ptrdiff_t size = packed ? std::ptrdiff_t{sizeof(uint32_t)} : std::ptrdiff_t{sizeof(Rgba)};

@@ -44,7 +44,8 @@ public:
     }
 
     void evaluate(const Batch<TexturePoint, Rgba>& batch) const override {
-        this->run(batch, [](const T& texture, const TexturePoint& at) { return Rgba{texture.evaluate(at)}; });
+        this->run(batch,
+                  [] LUCIDA_GPU(const T& texture, const TexturePoint& at) { return Rgba{texture.evaluate(at)}; });
     }
 };
 

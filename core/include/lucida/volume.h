@@ -61,7 +61,9 @@ public:
     }
 
     void evaluate(const Batch<TexturePoint, Rgba>& batch) const override {
-        this->run(batch, [](const T& volume, const TexturePoint& at) { return Rgba{volume.evaluate(at.position)}; });
+        this->run(batch, [] LUCIDA_GPU(const T& volume, const TexturePoint& at) {
+            return Rgba{volume.evaluate(at.position)};
+        });
     }
 };
 

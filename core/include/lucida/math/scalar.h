@@ -4,9 +4,16 @@
 #include <cstdint>
 #include <limits>
 
+#ifdef __CUDACC__
+#define LUCIDA_KERNEL __host__ __device__ __forceinline__
+#define LUCIDA_GPU __device__
+#else
 /// Marks a one-sample function: it is inlined into the batch loop, which the compiler then vectorises.
 #define LUCIDA_KERNEL [[gnu::always_inline]] inline
-/// The same for a lambda, after its parameter list.
+/// Marks a lambda for `for_each` that may also run on a GPU, before its parameter list.
+#define LUCIDA_GPU
+#endif
+/// Inlines a lambda within a one-sample function, after its parameter list.
 #define LUCIDA_LAMBDA __attribute__((always_inline))
 
 namespace lucida {

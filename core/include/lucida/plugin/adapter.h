@@ -2,6 +2,7 @@
 #pragma once
 
 #include <lucida/plugin/description.h>
+#include <lucida/plugin/gpu_adapter.h>
 
 namespace lucida {
 
@@ -60,6 +61,7 @@ LUCIDA_KERNEL T in_case(T self) {
 /// Writes one lane's textured values over a struct's members.
 void apply_textures(void* parameters, std::span<const TextureSlot> slots, Columns values, int lane);
 
+#ifndef LUCIDA_CUDA
 template <int Case = 0, class T, class In, class Out, class Kernel>
 void run_vectorised(const T& self, const Batch<In, Out>& batch, Kernel kernel) {
     if constexpr (Case + 1 < case_count<T>()) {
@@ -74,6 +76,7 @@ void run_vectorised(const T& self, const Batch<In, Out>& batch, Kernel kernel) {
                  [self, batch, kernel](Lane i) { batch.out.set(i, kernel(in_case<Case>(self), batch.in[i])); });
     }
 }
+#endif
 
 }  // namespace detail
 
@@ -93,10 +96,15 @@ public:
     explicit Adapter(Setup& setup) : self(configured<T>(setup, this->texture_slots)) { publish(); }
     explicit Adapter(const T& ready) : self(ready) { publish(); }
 
+    std::span<const std::byte> struct_bytes() const { return std::as_bytes(std::span(&self, 1)); }
+
 protected:
     /// Sets each lane's output to `kernel(const T&, const In&)`.
     template <class In, class Out, class Kernel>
     void run(const Batch<In, Out>& batch, Kernel kernel) const {
+#ifdef LUCIDA_CUDA
+        gpu::for_lanes(batch.count, gpu::PluginCall<T, In, Out, Kernel>{batch, kernel});
+#else
         if constexpr (!detail::travels_in_lanes<T>) {
             if (this->row_words > 0) {
                 T copy = self;
@@ -112,6 +120,7 @@ protected:
         } else {
             for (int i = 0; i < batch.count; ++i) batch.out.set(i, kernel(self, batch.in[i]));
         }
+#endif
     }
 
     T self;
@@ -137,8 +146,14 @@ void declare(Declaration& declaration, std::string_view type) {
 
 }  // namespace lucida
 
+#ifdef LUCIDA_CUDA
+#define LUCIDA_PLUGIN(Made, Parameters, type)                                                \
+    extern "C" [[gnu::visibility("default")]] const ::lucida::gpu::CodeEntry lucida_plugin = \
+        ::lucida::gpu::entry_of<Made>();
+#else
 /// The library's entry point. `Made` implements one of the interfaces, and `Parameters::describe` declares it.
 #define LUCIDA_PLUGIN(Made, Parameters, type)                                            \
     extern "C" [[gnu::visibility("default")]] const ::lucida::PluginEntry lucida_plugin{ \
         ::lucida::abi_version,                                                           \
         [](::lucida::Declaration& declaration) { ::lucida::declare<Made, Parameters>(declaration, type); }};
+#endif

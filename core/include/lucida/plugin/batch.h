@@ -2,6 +2,7 @@
 #pragma once
 
 #include <lucida/math/scalar.h>
+#include <lucida/plugin/device.h>
 
 #include <cstddef>
 #include <type_traits>
@@ -12,8 +13,8 @@ namespace lucida {
 /// Lanes come in blocks. Loops run over whole blocks, so a lane's result never depends on where it stands, and
 /// the lanes that pad the last block hold leftovers: a kernel must not crash on any input.
 inline constexpr int block_size = 16;
-constexpr int blocks_for(int count) { return (count + block_size - 1) / block_size; }
-constexpr int padded(int count) { return blocks_for(count) * block_size; }
+LUCIDA_KERNEL constexpr int blocks_for(int count) { return (count + block_size - 1) / block_size; }
+LUCIDA_KERNEL constexpr int padded(int count) { return blocks_for(count) * block_size; }
 
 using Word = uint32_t;
 template <class T>
@@ -38,6 +39,9 @@ struct Columns {
     std::ptrdiff_t width = 0;
 
     LUCIDA_KERNEL Word& word(Lane lane, int which) const {
+#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
+        gpu::refuse_host_loop();
+#endif
         return (data + lane.block * stride + which * block_size)[lane.offset];
     }
 };
@@ -93,6 +97,58 @@ struct Block {
     Lanes<T> lanes() { return {{words, words_in<T> * block_size, words_in<T>}}; }
 };
 
+#ifdef LUCIDA_CUDA
+
+namespace gpu {
+template <class Body>
+__global__ void run_lanes(int count, const Body body) {
+    const int index = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+    if (index < count) body(Lane::at(index));
+}
+
+template <class Body>
+void for_lanes(int count, const Body& body) {
+    constexpr int threads = 128;
+    launch(run_lanes<Body>, (count + threads - 1) / threads, threads, count, body);
+}
+
+/// What a kernel knows of a plugin object, or of one piece of a shape.
+struct alignas(16) Entry {
+    uint32_t group = 0;     ///< The same for all of one plugin; zero for no object.
+    uint32_t row = 0;       ///< Where its struct lies, in units of four words.
+    uint64_t textured = 0;  ///< A bit for each word of the struct that a texture replaces.
+};
+
+/// Lanes are not sorted by plugin: each plugin's kernel passes over all, and serves those of its own group.
+struct Binding {
+    const Entry* entries = nullptr;
+    const Word* rows = nullptr;
+    uint32_t group = 0;
+    Lanes<uint32_t> objects{};  ///< Each lane's entry; null if that is `only` for all.
+    uint32_t only = 0;
+    Columns values{};  ///< Each lane's textured words, in the struct's order.
+};
+}  // namespace gpu
+
+template <class Body>
+void for_each_exactly(int count, const Body& body) {
+#ifdef __CUDACC__
+    if constexpr (!__nv_is_extended_device_lambda_closure_type(Body)) {
+        gpu::refuse_host_loop();
+    } else
+#endif
+        gpu::for_lanes(count, body);
+}
+
+template <class Body>
+void for_each(int count, const Body& body) {
+    for_each_exactly(padded(count), body);
+}
+
+using LaneParameters = gpu::Binding;
+
+#else
+
 namespace detail {
 // A temporary written in the loop itself would be given an array by OpenMP, which stops the vectoriser.
 template <class Body>
@@ -101,8 +157,8 @@ LUCIDA_KERNEL void run_lane(const Body& body, int block, int offset) {
 }
 }  // namespace detail
 
-/// Runs `body(Lane)` for `count` lanes and their padding, as vector code. Lanes must not depend on each other.
-/// Capture by value.
+/// Runs `body(Lane)` for `count` lanes and their padding, as vector code or as a GPU kernel. Lanes must not depend
+/// on each other. Capture by value.
 template <class Body>
 [[gnu::flatten, gnu::noinline]] void for_each(int count, const Body& shared_body) {
     const Body body = shared_body;
@@ -112,14 +168,24 @@ template <class Body>
     }
 }
 
+/// The same without the padding or vector code, for a body that follows indices.
+template <class Body>
+void for_each_exactly(int count, const Body& body) {
+    for (int index = 0; index < count; ++index) body(Lane::at(index));
+}
+
+/// Each lane's own copy of the plugin's struct, with textures evaluated.
+using LaneParameters = Columns;
+
+#endif
+
 /// One call across a plugin's boundary.
 template <class In, class Out>
 struct Batch {
     int count = 0;
     Lanes<In> in{};
     Lanes<Out> out{};
-    /// Each lane's own copy of the plugin's struct, with textures evaluated.
-    Columns parameters{};
+    LaneParameters parameters{};
 };
 
 }  // namespace lucida

@@ -43,7 +43,7 @@ struct TextureSlot {
 class Object {
 public:
     Object() = default;
-    Object(const Object&) = delete;
+
     Object& operator=(const Object&) = delete;
     virtual ~Object() = default;
 
@@ -54,6 +54,10 @@ public:
     int row_words = 0;  ///< A multiple of four.
     /// One for each parameter that may be textured.
     std::vector<TextureSlot> texture_slots;
+
+protected:
+    /// A plugin's GPU code starts from a copy of an object.
+    Object(const Object&) = default;
 };
 
 /// Handed to `prepare`. Objects are made on several threads at once. Any exception becomes a located message.

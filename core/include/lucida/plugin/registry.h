@@ -18,6 +18,7 @@ public:
 struct Plugin {
     Declaration declaration{};
     std::filesystem::path library{};
+    std::span<const std::byte> cuda_code{};  ///< A second library within it; empty if it was built without.
 };
 
 class Registry {

@@ -8,7 +8,7 @@ namespace lucida {
 /// The points of a Shading, asking for light.
 inline Lanes<Receiver> receivers_of(Wave& wave, const Shading& shading, Lanes<float> times) {
     const auto receivers = wave.lanes<Receiver>(shading.count);
-    for_each(shading.count, [=, points = shading.points, surfaces = shading.surfaces](Lane i) {
+    for_each(shading.count, [=, points = shading.points, surfaces = shading.surfaces] LUCIDA_GPU(Lane i) {
         receivers.set(i, {surfaces[i].position, points[i].lit_side(), times[i]});
     });
     return receivers;
@@ -37,7 +37,7 @@ inline DirectLight scatter_light(Wave& wave, const Shading& shading, Lanes<Illum
     const Wave::Scope scope(wave);
     const auto scattered = wave.lanes<Scattering>(shading.count);
     shading.evaluate(arriving[&Illumination::direction], scattered);
-    for_each(shading.count, [=, surfaces = shading.surfaces](Lane i) {
+    for_each(shading.count, [=, surfaces = shading.surfaces] LUCIDA_GPU(Lane i) {
         const Illumination from = arriving[i];
         const Color light = weights[i] * from.weight * scattered[i].value *
                             power_heuristic(from.pdf, scattered[i].pdf * bounce_samples);

@@ -94,7 +94,7 @@ Relay relay(Wave& wave, int count, Lanes<Surface> surfaces, Lanes<float> random,
 Lanes<float> reverse_pdfs(Wave& wave, const Shading& shading, Lanes<Vec3> wi);
 
 /// Hides the rays traced during its life from the ray inspector.
-class Unwatched {
+class LUCIDA_PER_DEVICE Unwatched {
 public:
     explicit Unwatched(Wave& wave);
     Unwatched(const Unwatched&) = delete;

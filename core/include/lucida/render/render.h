@@ -40,6 +40,7 @@ struct RenderOptions {
     /// Covers the image with one sample a pixel, and then with four, before it begins in earnest. The bits of the
     /// finished image stay the same.
     bool hurried = false;
+    Device device = Device::cpu;
 };
 
 /// A part of a render's work: to bring these tiles up to this many samples, or to all that the render takes.
@@ -64,7 +65,7 @@ struct RenderStatistics {
 
 class Render {
 public:
-    /// Throws SceneError for a camera, film or option that cannot be used.
+    /// Throws SceneError for a camera, film, option or plugin that cannot be used, and DeviceError.
     explicit Render(std::shared_ptr<const Scene> scene, const RenderOptions& options = {});
     Render(const Render&) = delete;
     Render& operator=(const Render&) = delete;
@@ -108,6 +109,9 @@ private:
 
 /// Reads all of the scene's files.
 Fingerprint fingerprint_of(const Scene& scene);
+
+/// Throws DeviceError, with the cause, unless renders can run on the device.
+void require_device(Device device);
 
 /// How many threads a render would use here: see `with_threads`.
 int thread_count();

@@ -2,14 +2,14 @@
 #pragma once
 
 #include <lucida/light.h>
-#include <lucida/material.h>
+#include <lucida/medium.h>
 #include <lucida/render/path_types.h>
 
 namespace lucida {
 
 class PassData;
-class Wave;
-struct WaveState;
+class LUCIDA_PER_DEVICE Wave;
+struct LUCIDA_PER_DEVICE WaveState;
 
 /// Which way a path runs. Core applies the refraction and shading-normal corrections that each needs.
 enum class Transport { from_camera, from_light };
@@ -35,7 +35,7 @@ struct BoundGroup {
     const Object* object = nullptr;
     int count = 0;
     const int* lanes = nullptr;  ///< Null if the group runs over all lanes where they stand.
-    Columns parameters{};
+    LaneParameters parameters{};
 };
 
 /// Runs `call` for each group, with its inputs gathered before and its outputs scattered after.
@@ -82,7 +82,7 @@ struct ShadingPoint {
 };
 
 /// The materials of a batch of hits, ready to be asked. Directions are in world space.
-class Shading {
+class LUCIDA_PER_DEVICE Shading {
 public:
     int count = 0;
     Lanes<Surface> surfaces{};
@@ -115,8 +115,12 @@ struct SceneFacts {
 
 class Wave {
 public:
-    /// A count of lanes whose arrays stay in the cache.
+#ifdef LUCIDA_CUDA
+    static int good_size;
+#else
+    /// A count of lanes whose arrays stay in the cache or, on a GPU, that keeps it busy.
     static constexpr int good_size = 1024;
+#endif
 
     explicit Wave(WaveState& wave_state) : state(wave_state) {}
 
@@ -172,9 +176,15 @@ public:
     /// Groups lanes by any plugin objects. `at` is where textures are evaluated, if they have any.
     template <class Interface>
     Bound<Interface> bind(int count, Lanes<ObjectId> objects, Lanes<Surface> at = {}) {
+#ifdef LUCIDA_CUDA
+        return {state, bind_kind(Interface::kind, count, objects, at)};
+#else
         return {state, bind_objects(count, objects, at)};
+#endif
     }
     const Object& object(ObjectId id) const;
+    /// Clear for no medium. Returns whether any of them may vary.
+    bool medium_extents(int count, Lanes<ObjectId> media, Lanes<MediumExtent> out);
 
     /// Moves the lanes with `keep` to the front of each array, in order. Returns how many there are.
     static int compact(int count, Lanes<Flag> keep, std::initializer_list<Columns> arrays);
@@ -193,6 +203,7 @@ public:
 
 private:
     std::span<const detail::BoundGroup> bind_objects(int count, Lanes<ObjectId> objects, Lanes<Surface> at);
+    std::span<const detail::BoundGroup> bind_kind(Kind kind, int count, Lanes<ObjectId> objects, Lanes<Surface> at);
 
     WaveState& state;
 };
