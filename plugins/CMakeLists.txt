@@ -1,5 +1,16 @@
 add_custom_target(plugins ALL)
 
+# For a folder's libraries.cmake. A server may lack the libraries of some formats, and still render.
+macro(lucida_link_or_leave_out plugin library)
+    if(TARGET ${library})
+        target_link_libraries(${plugin} PRIVATE ${library})
+    else()
+        message(WARNING "${plugin} is left out, for lack of ${library}")
+        set_target_properties(${plugin} PROPERTIES EXCLUDE_FROM_ALL ON)
+        list(REMOVE_ITEM built ${plugin})
+    endif()
+endmacro()
+
 # Each source file in the folder becomes the library <tag>_<file name>.so. Those that match GPU also get GPU code.
 function(lucida_add_plugin_folder folder tag)
     cmake_parse_arguments(PARSE_ARGV 2 folder "" GPU "")
@@ -12,11 +23,12 @@ function(lucida_add_plugin_folder folder tag)
         lucida_add_plugin(${tag}_${type} ${source})
         set_target_properties(${tag}_${type} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${LUCIDA_PLUGIN_DIR})
         set_target_properties(${tag}_${type} PROPERTIES INSTALL_RPATH $ORIGIN/..)
-        install(TARGETS ${tag}_${type} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/lucida)
-        add_dependencies(plugins ${tag}_${type})
+        list(APPEND built ${tag}_${type})
     endforeach()
     # A folder names the outside libraries that its plugins need in this file.
     include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/libraries.cmake OPTIONAL)
+    install(TARGETS ${built} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/lucida)
+    add_dependencies(plugins ${built})
 endfunction()
 
 lucida_add_plugin_folder(cameras sensor GPU ".*")

@@ -1,7 +1,7 @@
 // <lucida/camera.h> lists all that a camera may have. Lucida adds `to_world`, the film and the sampler.
 #include <lucida/camera.h>
 
-using namespace lucida;
+namespace lucida {
 
 /// A panorama on a cylinder, in which upright lines stay straight.
 struct Example {
@@ -27,4 +27,6 @@ struct Example {
     }
 };
 
-LUCIDA_CAMERA(Example, "example")
+}  // namespace lucida
+
+LUCIDA_CAMERA(lucida::Example, "example")

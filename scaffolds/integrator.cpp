@@ -1,7 +1,7 @@
 // <lucida/textbook.h> lists what the context offers. For more speed, write in batches: see <lucida/integrator.h>.
 #include <lucida/textbook.h>
 
-using namespace lucida;
+namespace lucida {
 
 /// A recursive path tracer that samples a light at every hit.
 struct Example {
@@ -31,4 +31,6 @@ struct Example {
     }
 };
 
-LUCIDA_TEXTBOOK_INTEGRATOR(Example, "example")
+}  // namespace lucida
+
+LUCIDA_TEXTBOOK_INTEGRATOR(lucida::Example, "example")

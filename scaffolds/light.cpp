@@ -1,7 +1,7 @@
 // <lucida/light.h> lists all that a light may have. Lights work in world space.
 #include <lucida/light.h>
 
-using namespace lucida;
+namespace lucida {
 
 /// A point light behind slats, which throws rings of light.
 struct Example {
@@ -33,4 +33,6 @@ struct Example {
     }
 };
 
-LUCIDA_LIGHT(Example, "example")
+}  // namespace lucida
+
+LUCIDA_LIGHT(lucida::Example, "example")

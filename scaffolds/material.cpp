@@ -1,7 +1,7 @@
 // <lucida/material.h> lists all that a material may have.
 #include <lucida/material.h>
 
-using namespace lucida;
+namespace lucida {
 
 /// A matte surface that takes on a second colour toward its edges, like velvet.
 struct Example {
@@ -38,4 +38,6 @@ struct Example {
     }
 };
 
-LUCIDA_MATERIAL(Example, "example")
+}  // namespace lucida
+
+LUCIDA_MATERIAL(lucida::Example, "example")

@@ -1,7 +1,7 @@
 // <lucida/primitive.h> lists all that a shape may have. Lucida adds `to_world` and the material.
 #include <lucida/primitive.h>
 
-using namespace lucida;
+namespace lucida {
 
 /// A ball that is stretched along y.
 struct Example {
@@ -48,4 +48,6 @@ struct Example {
     LUCIDA_KERNEL Vec3 to_unit_ball(Vec3 v) const { return Vec3{v.x / width, v.y / height, v.z / width} * 2; }
 };
 
-LUCIDA_PRIMITIVE(Example, "example")
+}  // namespace lucida
+
+LUCIDA_PRIMITIVE(lucida::Example, "example")

@@ -1,7 +1,7 @@
 // <lucida/texture.h> lists all that a texture may have.
 #include <lucida/texture.h>
 
-using namespace lucida;
+namespace lucida {
 
 /// Slanted stripes of two colours.
 struct Example {
@@ -27,4 +27,6 @@ struct Example {
     }
 };
 
-LUCIDA_TEXTURE(Example, "example")
+}  // namespace lucida
+
+LUCIDA_TEXTURE(lucida::Example, "example")

@@ -28,6 +28,7 @@ TreeCopy upload_tree(const Tree& tree) {
     std::vector<std::size_t> firsts;
     for (const Tree::Member& member : tree.members) {
         firsts.push_back(vertices.size());
+        if (member.vertices == nullptr) continue;
         vertices.insert(vertices.end(), member.vertices, member.vertices + member.primitive->mesh.vertices.size());
     }
     const Vertex* const start = copy.store.upload(vertices);

@@ -1,6 +1,6 @@
 #include <lucida/primitive.h>
 
-using namespace lucida;
+namespace lucida {
 
 struct Ring {
     float inner = 0.6F;
@@ -45,4 +45,6 @@ struct Ring {
     }
 };
 
-LUCIDA_PRIMITIVE(Ring, "ring")
+}  // namespace lucida
+
+LUCIDA_PRIMITIVE(lucida::Ring, "ring")

@@ -1,6 +1,6 @@
 #include <lucida/material.h>
 
-using namespace lucida;
+namespace lucida {
 
 struct Satin {
     Color tint = {0.9F, 0.6F, 0.3F};
@@ -35,4 +35,6 @@ struct Satin {
     }
 };
 
-LUCIDA_MATERIAL(Satin, "satin")
+}  // namespace lucida
+
+LUCIDA_MATERIAL(lucida::Satin, "satin")

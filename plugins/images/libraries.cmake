@@ -1,11 +1,8 @@
-find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
-# The CMake packages of these two insist on tools and Python modules.
+# The CMake packages of OpenEXR and OpenImageIO insist on tools and Python modules.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(OpenEXR REQUIRED IMPORTED_TARGET OpenEXR)
-pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO)
-
-target_link_libraries(image_exr PRIVATE PkgConfig::OpenEXR)
-target_link_libraries(image_jpeg PRIVATE JPEG::JPEG)
-target_link_libraries(image_oiio PRIVATE PkgConfig::OpenImageIO)
-target_link_libraries(image_png PRIVATE PNG::PNG)
+foreach(pair exr:OpenEXR jpeg:libjpeg oiio:OpenImageIO png:libpng)
+    string(REPLACE ":" ";" pair ${pair})
+    list(POP_FRONT pair type module)
+    pkg_check_modules(${module} QUIET IMPORTED_TARGET ${module})
+    lucida_link_or_leave_out(image_${type} PkgConfig::${module})
+endforeach()

@@ -1,0 +1,16 @@
+lucida_add_test(compressed_test.cpp)
+target_include_directories(compressed_test PRIVATE ${PROJECT_SOURCE_DIR}/core)
+target_compile_options(compressed_test PRIVATE -ffp-contract=off)
+lucida_add_test(gpu_test.cpp)
+add_dependencies(compressed_test plugins)
+add_dependencies(gpu_test plugins sdk_test_plugins)
+
+# What `lucida plugin new` writes must compile for the GPU as it is.
+if(LUCIDA_NVCC)
+    add_library(gpu_scaffolds OBJECT)
+    set_target_properties(gpu_scaffolds PROPERTIES LINKER_LANGUAGE CXX)
+    target_link_libraries(gpu_scaffolds PRIVATE Lucida::cuda)
+    foreach(kind camera light material primitive texture)
+        lucida_compile_with_nvcc(gpu_scaffolds ${PROJECT_SOURCE_DIR}/scaffolds/${kind}.cpp)
+    endforeach()
+endif()
