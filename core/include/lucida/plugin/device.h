@@ -3,11 +3,9 @@
 #pragma once
 
 #include <stdexcept>
+#include <type_traits>
 
 #ifdef LUCIDA_CUDA
-#include <cuda_runtime.h>
-#include <device_launch_parameters.h>
-
 /// Marks a class whose members each device defines in its own way.
 #define LUCIDA_PER_DEVICE [[gnu::abi_tag("cuda")]]
 #else
