@@ -19,3 +19,7 @@ foreach(list_file IN LISTS folders)
     cmake_path(GET list_file PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()
+# Last, since it takes the plugins of the other folders.
+if(NOT LUCIDA_SANITIZE)
+    add_subdirectory(gpu/emulated)
+endif()

@@ -9,14 +9,15 @@ namespace {
 constexpr int warp_size = 32;
 constexpr int search_threads = 128;
 /// A warp takes new rays once this many of its threads are idle.
-constexpr int idle_threads_to_refill = 8;
+
 /// It tests leaves again, before any more nodes, while this many have some.
-constexpr int threads_to_stay_at_leaves = 12;
+int tunable(const char* name, int usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
 
 /// Each warp works through a run of rays.
 template <class Seeker>
 __global__ void __launch_bounds__(search_threads)
-    search_rays(const __grid_constant__ Searches all, int run, Counters* counters) {
+    search_rays(const __grid_constant__ Searches all, int run, Counters* counters, int idle_threads_to_refill,
+                int threads_to_stay_at_leaves, int threads_to_start_leaves) {
     const int thread = static_cast<int>(blockIdx.x * search_threads + threadIdx.x);
     const uint32_t earlier_threads = (1U << thread % warp_size) - 1;
     int next = thread / warp_size * run;
@@ -36,10 +37,10 @@ __global__ void __launch_bounds__(search_threads)
         }
         if (idle == ~0U) break;
         if (busy && !search.at_leaf()) search.visit_node(stack);
-        do {
-            __syncwarp();
+        int needed = min(threads_to_start_leaves, (__popc(~idle) + 2) / 3);
+        for (; __popc(__ballot_sync(~0U, busy && search.at_leaf())) >= needed; needed = threads_to_stay_at_leaves) {
             if (busy && search.at_leaf()) search.visit_leaf(all);
-        } while (__popc(__ballot_sync(~0U, busy && search.at_leaf())) >= threads_to_stay_at_leaves);
+        }
         if (busy && !search.go_on(all, stack)) {
             search.finish(all);
             busy = false;
@@ -52,13 +53,16 @@ __global__ void __launch_bounds__(search_threads)
 template <bool Instanced, bool WithPieces>
 void launch_searches(WaveState& state, const Searches& all) {
     // Long runs keep a warp full, and many runs keep the GPU full.
-    const int run = warp_size * clamp(all.count / (Wave::good_size / 8), 1, 8);
+    static const int RUN = tunable("RUN", 8), A = tunable("REFILL", 8), B = tunable("STAY", 12),
+                     C = tunable("START", 1);
+    const int run = warp_size * clamp(all.count / (Wave::good_size / 2 / RUN), 1, RUN);
     const int blocks = (all.count - 1) / (run * (search_threads / warp_size)) + 1;
     if (all.light.data == nullptr) {
-        launch(search_rays<Search<Query::nearest, Instanced, WithPieces>>, blocks, search_threads, all, run, nullptr);
+        launch(search_rays<Search<Query::nearest, Instanced, WithPieces>>, blocks, search_threads, all, run, nullptr, A,
+               B, C);
     } else {
         launch(search_rays<Search<Query::any, Instanced, WithPieces>>, blocks, search_threads, all, run,
-               all.resumes ? nullptr : state.counters);
+               all.resumes ? nullptr : state.counters, A, B, C);
     }
 }
 

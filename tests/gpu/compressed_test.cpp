@@ -1,9 +1,11 @@
 /// The GPU's tree and its walk, run on the CPU.
 
-#include "core/stage.h"
 #include "scene/scene_data.h"
 #include "trace/compressed_walk.h"
 #include "trace/traversal.h"
+
+// After those, since Qt makes a macro of `slots`.
+#include "core/stage.h"
 
 #include <QTest>
 

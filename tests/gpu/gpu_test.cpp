@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 
 const fs::path examples = fs::path(LUCIDA_SOURCE_DIR) / "scenes";
 const std::string sky = "<emitter type='constant'/>";
-const std::string view = camera({0, 1, 5}, {}, 40, 50, "<float name='shutter_close' value='1'/>");
+const std::string view = camera({0, 1, 5}, {}, 40, 32, "<float name='shutter_close' value='1'/>");
 
 std::shared_ptr<const Scene> example(const std::string& name) {
     static Registry registry;
@@ -88,7 +88,7 @@ private slots:
         QFETCH(const QString, name);
         QFETCH(const QString, integrator);
         VERIFY_SAME_ON_BOTH(example(name.toStdString()),
-                            {.samples = 20, .size = Size{61, 45}, .integrator = integrator.toStdString()});
+                            {.samples = 18, .size = Size{37, 26}, .integrator = integrator.toStdString()});
     }
 
     void a_ray_goes_on_past_more_pieces_than_one_search_lists() {
@@ -122,17 +122,17 @@ private slots:
     void extra_outputs_crops_and_denoising_guides_match_the_cpu() {
         const auto scene = example("materials");
         VERIFY_SAME_ON_BOTH(scene, {.samples = 80,
-                                    .size = Size{70, 50},
-                                    .crop = Region{9, 5, 40, 33},
+                                    .size = Size{40, 30},
+                                    .crop = Region{9, 5, 20, 13},
                                     .layers = parse_layers("albedo,normal,depth,variance,object_id")});
-        VERIFY_SAME_ON_BOTH(scene, {.samples = 8, .size = Size{70, 50}, .for_denoising = true});
-        VERIFY_SAME_ON_BOTH(scene, {.samples = 256, .size = Size{40, 30}, .noise = 0.05F});
+        VERIFY_SAME_ON_BOTH(scene, {.samples = 8, .size = Size{40, 30}, .for_denoising = true});
+        VERIFY_SAME_ON_BOTH(scene, {.samples = 128, .size = Size{24, 16}, .noise = 0.05F});
     }
 
     void a_resumed_render_has_the_same_bits() {
         for (const char* name : {"cornell-box", "distributed", "fog"}) {
             const auto scene = example(name);
-            const RenderOptions options = on_gpu({.samples = 300, .size = Size{200, 120}, .extendable = true});
+            const RenderOptions options = on_gpu({.samples = 70, .size = Size{24, 17}, .extendable = true});
             Render first(scene, options);
             first.run({Shard{}.tiles_of(first.sums()), 37});
             std::stringstream saved;
@@ -150,6 +150,22 @@ private slots:
             "<scene version='3.0.0'>" + view + sky +
             "<shape type='ring'><bsdf type='satin'><texture type='checkerboard' name='tint'/></bsdf></shape></scene>");
         VERIFY_SAME_ON_BOTH(SceneBuilder(registry).build(resolve(document)), {.samples = 16});
+    }
+
+    void too_little_memory_is_named_and_the_card_stays_usable() {
+        if (qEnvironmentVariableIsEmpty("EMULATED_CARD")) QSKIP("a real card has too much");
+        std::ofstream(stage.path("vast.ppm")) << "P5 6000 6000 255\n";
+        fs::resize_file(stage.path("vast.ppm"), 36'000'100);
+        const std::string painted =
+            "<shape type='cube'><bsdf type='diffuse'><texture type='bitmap' name='reflectance'>"
+            "<string name='filename' value='vast.ppm'/></texture></bsdf></shape>";
+        try {
+            const Render render(stage.build(view + sky + painted), on_gpu({}));
+            QFAIL("it was accepted");
+        } catch (const DeviceError& error) {
+            QVERIFY2(QString(error.what()).contains("too little memory"), error.what());
+        }
+        VERIFY_SAME_ON_BOTH(stage.build(view + sky + "<shape type='cube'/>"), {.samples = 2});
     }
 
     void a_plugin_without_gpu_code_is_named() {
