@@ -72,7 +72,9 @@ void try_in_child(const fs::path& file) {
     if (child == 0) {
         dup2(messages.number, STDERR_FILENO);
         for (const int crash : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV}) std::signal(crash, [](int) { _exit(1); });
-        dlopen(file.c_str(), RTLD_NOW);
+        // dlopen is declared not to throw, so a direct call gets no guard, and the child could run on as its parent.
+        void* (*const volatile open)(const char*, int) = dlopen;
+        [&]() noexcept { open(file.c_str(), RTLD_NOW); }();
         _exit(0);
     }
     int status = 0;
