@@ -24,8 +24,18 @@ QStringList two_ranks() {
            << R"(echo $$ > pid.$OMPI_COMM_WORLD_RANK; exec "$0" "$@")";
 }
 
-/// Writes fail past 4 kB, as they do on a full disk.
-const QStringList full_disk{"sh", "-c", R"(ulimit -f 8; exec "$0" "$@")"};
+/// Writes fail past 4 kB.
+const QStringList file_size_limit{"sh", "-c", R"(ulimit -f 8; exec "$0" "$@")"};
+
+/// Moves the folder's files to a file system with 4 kB free, in a mount namespace of its own, and afterwards back.
+const QStringList full_disk{"unshare", "--map-root-user", "--mount", "sh", "-c", R"(
+    move_files() { find "$1" -maxdepth 1 -type f -exec mv -t "$2" {} +; }
+    mkdir -p disk && mount -t tmpfs -o size=4m tmpfs disk && move_files . disk && cd disk || exit 99
+    cat /dev/zero > filler 2> /dev/null
+    truncate -s -4096 filler
+    "$0" "$@"
+    status=$?
+    rm filler && move_files . .. && exit $status)"};
 
 void send(qint64 process, int signal) {
     if (process > 0) kill(static_cast<pid_t>(process), signal);
@@ -159,14 +169,27 @@ private Q_SLOTS:
         refused(good, "", "floor.obj has changed");
     }
 
+    void a_full_disk_spoils_nothing_data() {
+        QTest::addColumn<QStringList>("launcher");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("no space") << full_disk << "No space left on device";
+        QTest::newRow("size limit") << file_size_limit << "File too large";
+    }
     void a_full_disk_spoils_nothing() {
+        QFETCH(QStringList, launcher);
+        QFETCH(QString, cause);
         const Sandbox box;
+        if (launcher == full_disk && box.run("--version", launcher).status != 0) {
+            QSKIP("this user may not make a mount namespace");
+        }
         for (const QString image : {"a.exr", "a.png", "a.tif"}) {
             const QString options = "--size 120x90 --checkpoint saved" + image + " -o " + image;
             EXPECT_EXIT(box.render(options + " --spp 1"), 0, "");
             const QByteArray before = box.read(image) + box.read("saved" + image);
             const QStringList files = box.files();
-            EXPECT_EXIT(box.render(options + " --spp 2", full_disk), 1, "lucida: cannot write " + image);
+            const Outcome failed = box.render(options + " --spp 2", launcher);
+            EXPECT_EXIT(failed, 1, "lucida: cannot write " + image);
+            EXPECT_EXIT(failed, 1, cause);
             QVERIFY(box.read(image) + box.read("saved" + image) == before);
             QCOMPARE(box.files(), files);
         }
