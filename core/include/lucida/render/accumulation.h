@@ -27,7 +27,7 @@ struct Size {
 /// Samples are summed in blocks of this many, so the bits of an image depend on it.
 inline constexpr int samples_per_block = 16;
 /// Albedo and normals are smooth long before the colour is, so they take only the first samples of a pixel.
-inline constexpr int samples_for_layers = 64;
+inline constexpr int samples_for_layers = 32;
 
 inline constexpr int widest_apron = 8;
 
