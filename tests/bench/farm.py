@@ -65,8 +65,10 @@ class Bench:
         even = self.render("--spp", samples)
         even_error = error(read(self.image), truth)
         gain = even["render_seconds"] * even_error / (spread["render_seconds"] * spread_error)
-        return (f"about {samples} spp: even {even['render_seconds']:.2f} s, error {even_error ** 0.5:.4f}; "
-                f"adaptive {spread['render_seconds']:.2f} s, error {spread_error ** 0.5:.4f}: {gain:.2f}x sooner")
+        in_samples = even["samples"] * even_error / (spread["samples"] * spread_error)
+        return (f"about {samples} spp: even {even['render_seconds']:.2f} s, error {even_error[0] ** 0.5:.4f}; "
+                f"adaptive {spread['render_seconds']:.2f} s, error {spread_error[0] ** 0.5:.4f}: {gain[0]:.2f}x sooner, "
+                f"{in_samples[0]:.2f}x in samples; {gain[1]:.2f}x sooner with the worst 0.1% counted")
 
 
 def read(path):
@@ -76,10 +78,12 @@ def read(path):
 
 
 def error(image, truth):
-    """Relative mean squared error, without the worst 0.1% of values, so that one firefly decides nothing."""
+    """Relative mean squared error: without the worst 0.1% of values, so that one firefly decides nothing, and with."""
+    import numpy
+
     errors = ((image - truth) ** 2 / (truth**2 + 0.01)).ravel()
     errors.sort()
-    return errors[: int(errors.size * 0.999)].mean()
+    return numpy.array([errors[: int(errors.size * 0.999)].mean(), errors.mean()])
 
 
 def main():
