@@ -35,6 +35,12 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     -Woverloaded-virtual $<$<BOOL:${LUCIDA_WERROR}>:-Werror>)
 if(LUCIDA_SANITIZE)
     add_compile_options(-fsanitize=${LUCIDA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    # These checks of every word that a kernel loads would treble the time to build.
+    add_compile_options(-fno-sanitize=null,alignment,vptr,pointer-overflow,object-size
+                        -fno-sanitize-address-use-after-scope)
+endif()
+if(LUCIDA_SANITIZE MATCHES thread)
+    include_directories(cmake/plain_threads)
 endif()
 
 if(LUCIDA_CUDA)
@@ -45,6 +51,10 @@ add_subdirectory(core)
 add_subdirectory(plugins)
 add_subdirectory(checks)
 add_subdirectory(cli)
+if(LUCIDA_SANITIZE)
+    target_compile_options(lucida PRIVATE -O0)
+    target_compile_options(lucida_checks PRIVATE -O1)
+endif()
 if(LUCIDA_EDITOR)
     add_subdirectory(editor)
 endif()

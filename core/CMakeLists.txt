@@ -24,6 +24,8 @@ set_target_properties(lucida_core PROPERTIES EXPORT_NAME core)
 set_target_properties(lucida_kernels PROPERTIES EXPORT_NAME kernels)
 if(LUCIDA_SANITIZE)
     target_link_options(lucida_core PUBLIC -fsanitize=${LUCIDA_SANITIZE})
+    # Sanitized loops stay scalar anyway, and compile far sooner so.
+    target_compile_options(lucida_kernels INTERFACE -O1)
 endif()
 target_compile_features(lucida_core PUBLIC cxx_std_20)
 # Lets any program include the SDK's loops without a warning.

@@ -171,6 +171,9 @@ private Q_SLOTS:
                        {.samples = 1, .size = Size{8, 8}, .layers = parse_layers("albedo,object_id")});
             QVERIFY(job.run());
         }
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+        QSKIP("A sanitizer's allocator holds freed memory back");
+#endif
         const auto [heap, resident] = memory_in_use();
         qInfo("growth: heap %.0f bytes, resident %.0f bytes", heap - settled.first, resident - settled.second);
         QVERIFY(heap - settled.first < 200e3);
