@@ -35,16 +35,7 @@ private:
         for (const Layer& layer : layout.layers) {
             for (const char letter : channel_letters(layer.output)) image.channels.push_back(layer.name + '.' + letter);
         }
-        const std::size_t floats = image.channels.size() * image.width * image.height;
-        image.pixels.reserve(floats);
-        prefer_huge_pages(image.pixels.data(), floats * sizeof(float));
-        // Fresh pages cost more than filling them does, so all threads fetch them.
-        constexpr std::size_t floats_a_page = 1024;
-        tbb::this_task_arena::isolate([&] {
-            tbb::parallel_for(std::size_t{0}, floats, floats_a_page,
-                              [start = image.pixels.data()](std::size_t i) { start[i] = 0; });
-        });
-        image.pixels.resize(floats);
+        fill_large(image.pixels, image.channels.size() * image.width * image.height, 0.0F);
     }
 
     void survey_tiles() {

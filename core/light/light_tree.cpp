@@ -1,7 +1,7 @@
 #include <lucida/math/functions.h>
 
 #include "light/descent.h"
-#include "trace/shuffle.h"
+#include "trace/table.h"
 
 #include <algorithm>
 
@@ -104,15 +104,9 @@ void LightTree::descend(Scratch& scratch, int count, Lanes<Receiver> receivers, 
     if (nodes.size() == 1) return;
 
     const auto here = scratch.lanes<Node>(count);
-    auto* const rows = scratch.array<const Word*>(count);
-    for (;;) {
-        uint32_t any = 0;
-        for (int i = 0; i < count; ++i) {
-            any |= descents[i].node;
-            rows[i] = words_of(nodes[descents[i].node]);
-        }
-        if (any == 0) return;
-        gather_rows(count, rows, here);
+    const auto next = descents[&Descent::node];
+    while (count > 0 && (next[0] != 0 || !all_equal(count, next))) {
+        look_up(scratch, count, next, nodes, here);
         for_each(count, [=](Lane i) { step(here[i], i, descents[i]); });
     }
 }
@@ -125,15 +119,15 @@ void LightTree::choose(Scratch& scratch, int count, Lanes<Receiver> receivers, L
         descend<true>(scratch, min(count - first, at_once), receivers.from(first), picks.from(first));
     }
     const auto emitters = picks[&LightPick::emitter];
-    for (int i = 0; i < count; ++i) emitters.set(i, light_at[emitters[i]]);
+    look_up(scratch, count, emitters, light_at, emitters);
 }
 
 void LightTree::weigh(Scratch& scratch, int count, Lanes<Receiver> receivers, Lanes<LightPick> picks) const {
     if (nodes.empty()) return;
     const auto emitters = picks[&LightPick::emitter];
-    for (int i = 0; i < count; ++i) emitters.set(i, place_of[emitters[i]]);
+    look_up(scratch, count, emitters, place_of, emitters);
     descend<false>(scratch, count, receivers, picks);
-    for (int i = 0; i < count; ++i) emitters.set(i, light_at[emitters[i]]);
+    look_up(scratch, count, emitters, light_at, emitters);
 }
 
 }  // namespace lucida

@@ -1,4 +1,5 @@
 #include "light/sampling.h"
+#include "trace/table.h"
 
 namespace lucida {
 namespace {
@@ -60,12 +61,10 @@ void illuminate(WaveState& wave, int count, Lanes<Receiver> receivers, Lanes<Lig
 Lanes<Emitter> gather_emitters(WaveState& wave, int count, Lanes<uint32_t> numbers, Lanes<float> times) {
     const LightSet& lights = wave.scene.lights;
     const auto emitters = wave.scratch.lanes<Emitter>(count);
-    auto* const rows = wave.scratch.array<const Word*>(count);
     if (count > 0 && all_equal(count, numbers)) {
         broadcast_row(count, words_of(lights.emitters[numbers[0]]), emitters);
     } else {
-        for (int i = 0; i < count; ++i) rows[i] = words_of(lights.emitters[numbers[i]]);
-        gather_rows(count, rows, emitters);
+        look_up(wave.scratch, count, numbers, lights.emitters, emitters);
     }
     for (int i = 0; lights.has_moving_triangles && i < count; ++i) {
         const auto& motion = wave.scene.world.instances[emitters[i].instance].motion;

@@ -94,6 +94,9 @@ int apron_of(const Filter& filter) {
 }
 
 void fold(const Work& work, const View& view, Scratch& scratch, const Accumulation& sums, const Tile& tile) {
+    // A large film is not in the cache.
+    const std::span<const float> record = sums.record(tile);
+    for (std::size_t i = 0; i < record.size(); i += block_size) __builtin_prefetch(&record[i], 1);
     spread_samples(work, view, scratch, sums, tile);
     if (sums.layout.has_moments) add_moments(work, tile.square, sums.moments(tile));
 }

@@ -3,15 +3,14 @@
 #include "render/recorder.h"
 #include "render/shading_point.h"
 #include "render/wave_state.h"
+#include "trace/table.h"
 
 namespace lucida {
 namespace {
 
 Lanes<MaterialFacts> gather_facts(WaveState& wave, int count, Lanes<ObjectId> materials) {
     const auto facts = wave.scratch.lanes<MaterialFacts>(count);
-    auto* const rows = wave.scratch.array<const Word*>(count);
-    for (int i = 0; i < count; ++i) rows[i] = words_of(wave.scene.table.facts(materials[i]));
-    gather_rows(count, rows, facts);
+    look_up(wave.scratch, count, materials, wave.scene.table.all_facts(), facts);
     return facts;
 }
 

@@ -73,11 +73,9 @@ void Wave::shadow(int count, Lanes<Ray> rays, Lanes<Color> light, Clear clear, C
     lucida::trace(world, state.scratch, Query::any, coherence == Coherence::coherent, size, lit, hits);
     state.shadow_rays += size;
 
-    const auto shares = lanes<Color>(count);
-    for_each(count, [=](Lane i) {
-        shares.set(i, 1);
-        marks.set(i, false);
-    });
+    // Only the inspector needs the shares apart from the light.
+    const Lanes<Color> shares = inspected() ? lanes<Color>(count) : light;
+    if (inspected()) for_each(count, [=](Lane i) { shares.set(i, 1); });
     for_each(size, [=](Lane i) { marks.set(i, hits[i].found()); });
     const bool may_pass = state.scene.may_pass(clear);
     for (const int i : marked_lanes(state.scratch, size, marks)) {
@@ -86,7 +84,8 @@ void Wave::shadow(int count, Lanes<Ray> rays, Lanes<Color> light, Clear clear, C
         marks.set(i, !blocked);
     }
     if (may_pass) filter_light(*this, compact_lanes(size, marks, {lit, homes}), lit, homes, shares, clear);
-    if (inspected()) state.recorder->shadowed(count, rays, light, shares);
+    if (!inspected()) return;
+    state.recorder->shadowed(count, rays, light, shares);
     for_each(count, [=](Lane i) {
         const Color through = light[i] * shares[i];
         light.set(i, is_black(shares[i]) ? Color(0) : through);

@@ -37,6 +37,7 @@ public:
 
     const ObjectEntry& operator[](ObjectId id) const { return entries[static_cast<uint32_t>(id)]; }
     const MaterialFacts& facts(ObjectId material) const { return materials[static_cast<uint32_t>(material)]; }
+    const std::vector<MaterialFacts>& all_facts() const { return materials; }
     bool holds(const Made& made) const;
     /// A light's `sampling_weight`.
     float weight(ObjectId light) const { return weights[static_cast<uint32_t>(light)]; }

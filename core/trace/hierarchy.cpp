@@ -55,6 +55,8 @@ const Draft* make_draft(const BuildInput& input, RTCBVH owner, Bounds& bounds) {
     arguments.maxBranchingFactor = arguments.sahBlockSize = arguments.maxLeafSize = fan;
     arguments.maxDepth = 48;
     arguments.intersectionCost = 2;
+    // Packets pay for each pair of triangles, not for each leaf.
+    if (input.count <= tiny_tree) arguments.sahBlockSize = 2;
     arguments.bvh = owner;
     arguments.primitives = reinterpret_cast<RTCBuildPrimitive*>(references.data());
     arguments.primitiveCount = arguments.primitiveArrayCapacity = references.size();

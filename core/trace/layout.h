@@ -10,12 +10,24 @@ namespace lucida {
 inline constexpr hn::CappedTag<float, 8> fan_floats;
 inline constexpr hn::CappedTag<Word, 8> fan_words;
 inline constexpr int fan = static_cast<int>(hn::MaxLanes(fan_floats));
+using FanFloats = hn::Vec<decltype(fan_floats)>;
+
+HWY_INLINE uint32_t bits_of_mask(hn::Mask<decltype(fan_floats)> mask) {
+    uint8_t bits[8] = {};
+    hn::StoreMaskBits(fan_floats, mask, bits);
+    return bits[0];
+}
 
 struct alignas(64) BvhNode {
     float planes[3][2][fan];  ///< By axis, then low or high. An unused child's box is inside out.
     Link children[fan];       ///< The unused come last.
     /// For each octant of directions, the children from far to near, four bits each.
     uint32_t order[8];
+
+    HWY_INLINE auto far_to_near(int octant) const {
+        const auto nibbles = hn::ShiftLeft<2>(hn::Iota(fan_words, 0));
+        return (hn::Set(fan_words, order[octant]) >> nibbles) & hn::Set(fan_words, fan - 1);
+    }
 };
 
 struct alignas(64) BvhLeaf {

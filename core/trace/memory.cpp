@@ -1,6 +1,8 @@
 #include "trace/memory.h"
 
 #include <sys/mman.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <cstring>
@@ -81,6 +83,15 @@ void prefer_huge_pages(void* start, std::size_t size) {
     if (size < huge_page) return;
     const std::size_t skip = -reinterpret_cast<std::uintptr_t>(start) % page;
     madvise(static_cast<std::byte*>(start) + skip, (size - skip) / page * page, MADV_HUGEPAGE);
+}
+
+void fetch_pages(void* start, std::size_t size) {
+    if (size < huge_page) return;
+    prefer_huge_pages(start, size);
+    // Isolated, since the caller may hold a lock.
+    tbb::this_task_arena::isolate([&] {
+        tbb::parallel_for(std::size_t{0}, size, page, [&](std::size_t i) { static_cast<std::byte*>(start)[i] = {}; });
+    });
 }
 
 Buffer::Buffer(std::size_t bytes) : length(bytes) {

@@ -11,11 +11,14 @@ namespace lucida {
 /// Asks for huge pages under a large array, which spares random reads their page-table walks.
 void prefer_huge_pages(void* start, std::size_t size);
 
+/// The same, and touches them on all threads, since fresh pages cost more than filling them does.
+void fetch_pages(void* start, std::size_t size);
+
 /// Fills an empty vector, on huge pages.
 template <class T>
 void fill_large(std::vector<T>& list, std::size_t count, const T& value) {
     list.reserve(count);
-    prefer_huge_pages(list.data(), count * sizeof(T));
+    fetch_pages(list.data(), count * sizeof(T));
     list.assign(count, value);
 }
 

@@ -1,10 +1,56 @@
-#include "trace/layout.h"
+#include "trace/beam.h"
 #include "trace/traversal.h"
+
+#include <bit>
 
 namespace lucida {
 namespace {
 
 using V = WideFloats;
+
+/// What all rays need to know of a leaf.
+struct Triangles {
+    HWY_INLINE explicit Triangles(const BvhLeaf& source) : leaf(&source) {
+        FanFloats corners[3][3];
+        FanFloats planes[3];
+        for (int k = 0; k < 9; ++k) corners[k / 3][k % 3] = hn::Load(fan_floats, source.corners[k / 3][k % 3]);
+        plane_normal(corners, planes);
+        for (int axis = 0; axis < 3; ++axis) {
+            hn::Store(planes[axis], fan_floats, normals[axis]);
+            const auto next = [&](int corner) { return hn::LoadU(fan_floats, &source.corners[corner][axis][1]); };
+            fanned &= bits_of_mask(hn::And(corners[0][axis] == next(0), corners[2][axis] == next(1)));
+        }
+    }
+
+    alignas(64) float normals[3][fan];
+    const BvhLeaf* leaf;
+    uint32_t fanned = (1U << (fan - 1)) - 1;  ///< A bit for each triangle abc that is followed by acd, as in a quad.
+};
+
+/// A tiny tree's leaves and items as one list. Testing all their boxes at once is quicker than waiting for each in
+/// turn.
+struct Twigs {
+    struct Twig {
+        const BvhNode* node;
+        int child;
+        const Triangles* triangles;  ///< Null for an item.
+    };
+
+    [[gnu::noinline]] void add(const std::byte* buffer, Link link, Triangles* leaves) {
+        const auto& node = follow<BvhNode>(buffer, link);
+        for (int child = 0; child < fan; ++child) {
+            const Link below = node.children[child];
+            if (kind_of(below) == LinkKind::node) add(buffer, below, leaves);
+            if (kind_of(below) == LinkKind::item) list[count++] = {&node, child, nullptr};
+            if (kind_of(below) != LinkKind::leaf) continue;
+            list[count] = {&node, child, new (leaves + count) Triangles(follow<BvhLeaf>(buffer, below))};
+            ++count;
+        }
+    }
+
+    Twig list[tiny_tree]{};
+    int count = 0;
+};
 
 /// One vector of rays on its way through a tree.
 template <Query Wanted>
@@ -52,17 +98,32 @@ public:
         const Vec3 heading = rays[lane.offset + static_cast<int>(first)].direction;
         const int octant = (heading.x < 0 ? 1 : 0) + (heading.y < 0 ? 2 : 0) + (heading.z < 0 ? 4 : 0);
         const std::byte* const buffer = tree.hierarchy.buffer->data();
-        Waiting* top = push_children(follow<BvhNode>(buffer, tree.hierarchy.root), octant, stack);
+        const Beam beam(origin, inverse, t > all(0));
+        Waiting* top = push_children(follow<BvhNode>(buffer, tree.hierarchy.root), beam, octant, stack);
         while (top != stack) {
             const Link link = (--top)->link;
             if (hn::AllFalse(wide_floats, hn::Load(wide_floats, top->entry) < t * all(box_slack))) continue;
             if (kind_of(link) == LinkKind::node) {
-                top = push_children(follow<BvhNode>(buffer, link), octant, top);
+                top = push_children(follow<BvhNode>(buffer, link), beam, octant, top);
             } else if (kind_of(link) == LinkKind::leaf) {
-                intersect(follow<BvhLeaf>(buffer, link));
+                intersect(Triangles(follow<BvhLeaf>(buffer, link)));
             } else {
                 intersect(number_of(link), scratch);
             }
+        }
+        store_hits();
+    }
+
+    void trace(const Twigs& twigs, Scratch& scratch) {
+        static_assert(tiny_tree <= 64);
+        uint64_t entered = 0;
+        for (int i = 0; i < twigs.count; ++i) {
+            const V entry = entry_into(*twigs.list[i].node, twigs.list[i].child);
+            entered |= uint64_t{!hn::AllFalse(wide_floats, entry < all(infinity))} << i;
+        }
+        for (; entered != 0; entered &= entered - 1) {
+            const auto& [node, child, triangles] = twigs.list[std::countr_zero(entered)];
+            triangles != nullptr ? intersect(*triangles) : intersect(number_of(node->children[child]), scratch);
         }
         store_hits();
     }
@@ -84,48 +145,56 @@ private:
         hn::Store(hn::IfThenZeroElse(found_here, hn::Load(wide_words, instance)), wide_words, instance);
     }
 
-    HWY_INLINE Waiting* push_children(const BvhNode& node, int octant, Waiting* top) const {
-        uint32_t order = node.order[octant];
-        for (int step = 0; step < fan; ++step, order >>= 4U) {
-            const uint32_t child = order & 15U;
-            if (node.children[child] == no_link) continue;
-            V near = all(0);
-            V far = t;
-            for (int axis = 0; axis < 3; ++axis) {
-                const V low = hn::MulAdd(all(node.planes[axis][0][child]), inverse[axis], shift[axis]);
-                const V high = hn::MulAdd(all(node.planes[axis][1][child]), inverse[axis], shift[axis]);
-                near = hn::Max(near, hn::Min(low, high));
-                far = hn::Min(far, hn::Max(low, high));
-            }
-            const auto enters = near < far * all(box_slack);
-            hn::Store(hn::IfThenElse(enters, near, all(infinity)), wide_floats, top->entry);
+    /// Infinite for the rays that miss the child's box.
+    HWY_INLINE V entry_into(const BvhNode& node, uint32_t child) const {
+        V near = all(0);
+        V far = t;
+        for (int axis = 0; axis < 3; ++axis) {
+            const V low = hn::MulAdd(all(node.planes[axis][0][child]), inverse[axis], shift[axis]);
+            const V high = hn::MulAdd(all(node.planes[axis][1][child]), inverse[axis], shift[axis]);
+            near = hn::Max(near, hn::Min(low, high));
+            far = hn::Min(far, hn::Max(low, high));
+        }
+        return hn::IfThenElse(near < far * all(box_slack), near, all(infinity));
+    }
+
+    HWY_INLINE Waiting* push_children(const BvhNode& node, const Beam& beam, int octant, Waiting* top) const {
+        for (uint32_t steps = beam.candidates(node, octant); steps != 0; steps &= steps - 1) {
+            const uint32_t child = node.order[octant] >> 4 * std::countr_zero(steps) & 15U;
+            hn::Store(entry_into(node, child), wide_floats, top->entry);
             top->link = node.children[child];
-            top += hn::AllFalse(wide_floats, enters) ? 0 : 1;
+            ++top;
         }
         return top;
     }
 
-    HWY_INLINE void intersect(const BvhLeaf& leaf) {
-        hn::Vec<decltype(fan_floats)> corners[3][3];
-        hn::Vec<decltype(fan_floats)> planes[3];
-        alignas(64) float normals[3][fan];
-        for (int k = 0; k < 9; ++k) corners[k / 3][k % 3] = hn::Load(fan_floats, leaf.corners[k / 3][k % 3]);
-        plane_normal(corners, planes);
-        for (int axis = 0; axis < 3; ++axis) hn::Store(planes[axis], fan_floats, normals[axis]);
-
-        for (int i = 0; i < fan && leaf.ids[i] != BvhLeaf::unused; ++i) {
-            if (tree.hierarchy.hides(leaf.ids[i])) continue;
-            V x[3];
-            V y[3];
+    HWY_INLINE void intersect(const Triangles& triangles) {
+        const BvhLeaf& leaf = *triangles.leaf;
+        const auto& normals = triangles.normals;
+        V x[3];
+        V y[3];
+        V apex[3];
+        const auto project = [&](int i, int c, V(&corner)[3]) LUCIDA_LAMBDA {
+            for (int axis = 0; axis < 3; ++axis) corner[axis] = all(leaf.corners[c][axis][i]) - origin[axis];
+            x[c] = dot(corner, shear_x);
+            y[c] = dot(corner, shear_y);
+        };
+        const auto test = [&](int i) LUCIDA_LAMBDA {
             V corner[3];
-            for (int c = 2; c >= 0; --c) {
-                for (int axis = 0; axis < 3; ++axis) corner[axis] = all(leaf.corners[c][axis][i]) - origin[axis];
-                x[c] = dot(corner, shear_x);
-                y[c] = dot(corner, shear_y);
-            }
+            project(i, 2, corner);
+            if (tree.hierarchy.hides(leaf.ids[i])) return;
             const V normal[3] = {all(normals[0][i]), all(normals[1][i]), all(normals[2][i])};
-            const V distance = dot(corner, normal) / dot(direction, normal);
+            const V distance = dot(apex, normal) / dot(direction, normal);
             consider(hn::And(covers_origin(x, y), distance > all(0)), distance, leaf.ids[i]);
+        };
+        for (int i = 0; i < fan && leaf.ids[i] != BvhLeaf::unused; ++i) {
+            project(i, 1, apex);
+            project(i, 0, apex);
+            test(i);
+            if ((triangles.fanned >> i & 1U) == 0) continue;
+            x[1] = x[2];
+            y[1] = y[2];
+            test(++i);
         }
     }
 
@@ -192,11 +261,14 @@ template <Query Wanted>
 [[gnu::flatten]] void trace_all(const Tree& tree, Scratch& scratch, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
     const Scratch::Scope scope(scratch);
     auto* const stack = scratch.array<typename Packet<Wanted>::Waiting>(tree.hierarchy.stack_depth);
+    Twigs twigs;
+    if (tree.primitives <= tiny_tree)
+        twigs.add(tree.hierarchy.buffer->data(), tree.hierarchy.root, scratch.array<Triangles>(tiny_tree));
     for (int first = 0; first < count; first += wide_lanes) {
         const Scratch::Scope packet_scope(scratch);
         const int offset = first % block_size;
-        Packet<Wanted>(tree, rays.from(first - offset), hits.from(first - offset), offset, scratch)
-            .trace(stack, scratch);
+        Packet<Wanted> packet(tree, rays.from(first - offset), hits.from(first - offset), offset, scratch);
+        twigs.count > 0 ? packet.trace(twigs, scratch) : packet.trace(stack, scratch);
     }
 }
 

@@ -72,7 +72,21 @@ HWY_INLINE void copy_lane(Columns in, int from, Columns out, int to) {
 
 void gather_rows(int count, const Word** rows, Columns out) {
     for (int i = count; i < padded(count); ++i) rows[i] = rows[0];
-    rows_to_columns(count, [rows](int first, int lane) { return (rows + first)[lane]; }, out);
+    const hn::CappedTag<std::uintptr_t, block_size> addresses;
+    for (int first = 0; first < count; first += block_size) {
+        const Word** const some = rows + first;
+        const auto* const numbers = reinterpret_cast<const std::uintptr_t*>(some);
+        auto apart = hn::Zero(addresses);
+        for (std::size_t k = 0; k < block_size; k += hn::MaxLanes(addresses))
+            apart |= hn::LoadU(addresses, numbers + k) ^ hn::Set(addresses, reinterpret_cast<std::uintptr_t>(some[0]));
+        const Columns block{&out.word(Lane::at(first), 0), out.stride, out.width};
+        // As where a pixel's camera rays all hit one triangle.
+        if (hn::AllTrue(addresses, apart == hn::Zero(addresses))) {
+            broadcast_row(block_size, some[0], block);
+        } else {
+            rows_to_columns(block_size, [some](int start, int lane) { return (some + start)[lane]; }, block);
+        }
+    }
 }
 
 void load_rows(int count, const Word* first, std::ptrdiff_t stride, Columns out) {
@@ -137,7 +151,7 @@ int compact_lanes(int count, Columns marks, std::initializer_list<Columns> array
         const int filled = kept % wide_lanes;
         const int start = kept - filled;
         kept += count_of(wide_words, marked);
-        if (kept == first + wide_lanes) continue;
+        if (kept == first + wide_lanes || hn::AllFalse(wide_words, marked)) continue;
 
         // One permutation both tops up the vector being filled and begins the next.
         const WideWords turn = (numbers - hn::Set(wide_words, filled)) & hn::Set(wide_words, wide_lanes - 1);
@@ -150,6 +164,7 @@ int compact_lanes(int count, Columns marks, std::initializer_list<Columns> array
             Word* const to = &array.word(Lane::at(start), 0);
             Word* const overflow = &array.word(Lane::at(next), 0);
             const std::ptrdiff_t end = array.width * block_size;
+#pragma GCC unroll 4
             for (std::ptrdiff_t word = 0; word < end; word += block_size) {
                 const WideWords moved = hn::TableLookupLanes(hn::Load(wide_words, from + word), order);
                 const WideWords merged = hn::IfThenElse(old, hn::Load(wide_words, to + word), moved);

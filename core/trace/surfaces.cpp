@@ -7,14 +7,7 @@ namespace {
 
 /// Few enough lanes that their vertices stay in the nearest cache.
 constexpr int lanes_at_once = 128;
-
-/// Where the rows of one piece lie.
-struct Owner {
-    const Tree::Member* member = nullptr;
-    const Word* row = nullptr;
-    const Affine* map = nullptr;
-    const Finish* finish = nullptr;
-};
+constexpr std::size_t cached_records = 1024;
 
 void move_instanced(const World& world, Scratch& scratch, int count, Lanes<Ray> rays, Lanes<Hit> hits,
                     Lanes<TriangleHit> triangles) {
@@ -34,11 +27,14 @@ void triangle_surfaces(const World& world, Scratch& scratch, int count, Lanes<Ra
     const Scratch::Scope scope(scratch);
     const Word* rows[4][lanes_at_once];
     const bool instanced = world.instances.size() > 1;
+    const auto numbers = scratch.lanes<uint32_t>(count);
+    for_each(count, [=](Lane i) { numbers.set(i, hits[i].primitive); });
     const auto find_rows = [&](int i, std::span<const Tree::Record> records, const Part* parts) {
-        const Tree::Record record = records[std::min<std::size_t>(hits[i].primitive, records.size() - 1)];
+        const Tree::Record& record = records[std::min<std::size_t>(numbers.data[i], records.size() - 1)];
         const Part& part = parts[record.member];
+        const Vertex* const vertices = part.vertices;
         for (int c = 0; c < 3; ++c) {
-            rows[c][i] = words_of(part.vertices[record.corners[c]]);
+            rows[c][i] = words_of(vertices[record.corners[c]]);
             __builtin_prefetch(rows[c][i]);
         }
         rows[3][i] = words_of(part.finish);
@@ -51,6 +47,10 @@ void triangle_surfaces(const World& world, Scratch& scratch, int count, Lanes<Ra
     } else {
         const auto records = world.main_tree().records;
         const Part* const parts = world.instances.front().geometry->parts.data();
+        if (records.size() > cached_records) {
+            for (int i = 0; i < count; ++i)
+                __builtin_prefetch(&records[std::min<std::size_t>(numbers.data[i], records.size() - 1)]);
+        }
         for (int i = 0; i < count; ++i) find_rows(i, records, parts);
     }
     const auto triangles = scratch.lanes<TriangleHit>(count);
@@ -87,42 +87,53 @@ void for_each_piece_group(const World& world, Scratch& scratch, int count, Lanes
     const LaneList candidates = marked_lanes(scratch, count, marks);
     const int found = static_cast<int>(candidates.size());
     auto* const keys = scratch.array<uint32_t>(found);
-    auto* const owners = scratch.array<Owner>(found);
-    auto* const poses = scratch.array<Affine>(found);
-    const Geometry* const main = world.instances.front().geometry;
-    for (int k = 0; k < found; ++k) {
-        const Lane lane = Lane::at(candidates[k]);
-        const uint32_t number = primitives[lane];
-        const uint32_t instance = instances[lane];
-        const Geometry& geometry = *(instance == 0 ? main : world.instances[instance].geometry);
-        const uint32_t index = geometry.tree->records[number].member;
-        const Tree::Member& member = geometry.tree->members[index];
-        keys[k] = number >= geometry.tree->triangles ? member.group : 0;
-        owners[k] = {&member, member.row(number), &member.to_tree, &geometry.parts[index].finish};
-        if (instance != 0 && keys[k] != 0)
-            owners[k].map = &(poses[k] = world.instances[instance].pose(times[lane]) * member.to_tree);
+    auto* const members = scratch.array<const Tree::Member*>(found);
+    auto* const piece_rows = scratch.array<const Word*>(found);
+    auto* const map_rows = scratch.array<const Word*>(found);
+    auto* const finish_rows = scratch.array<const Word*>(found);
+    const auto note = [=](int k, uint32_t number, const Tree::Record* records, const Tree::Member* all,
+                          const Part* parts) {
+        const uint32_t index = records[number].member;
+        members[k] = all + index;
+        keys[k] = all[index].group;
+        piece_rows[k] = all[index].row(number);
+        map_rows[k] = words_of(all[index].to_tree);
+        finish_rows[k] = words_of(parts[index].finish);
+    };
+    if (world.instances.size() == 1) {
+        const Tree::Record* const records = world.main_tree().records.data();
+        const Tree::Member* const all = world.main_tree().members.data();
+        const Part* const parts = world.instances.front().geometry->parts.data();
+        for (int k = 0; k < found; ++k) note(k, primitives[candidates[k]], records, all, parts);
+    } else {
+        auto* const poses = scratch.array<Affine>(found);
+        for (int k = 0; k < found; ++k) {
+            const Lane lane = Lane::at(candidates[k]);
+            const Instance& instance = world.instances[instances[lane]];
+            const Tree& tree = *instance.geometry->tree;
+            keys[k] = 0;
+            if (primitives[lane] < tree.triangles) continue;
+            note(k, primitives[lane], tree.records.data(), tree.members.data(), instance.geometry->parts.data());
+            if (instances[lane] != 0)
+                map_rows[k] = words_of(poses[k] = instance.pose(times[lane]) * members[k]->to_tree);
+        }
     }
     for (const LaneList group : partition(scratch, found, keys)) {
         const Scratch::Scope group_scope(scratch);
         const int size = static_cast<int>(group.size());
-        const std::span lanes(scratch.array<int>(size), group.size());
-        auto* const piece_rows = scratch.array<const Word*>(size);
-        auto* const map_rows = scratch.array<const Word*>(size);
-        auto* const finish_rows = scratch.array<const Word*>(size);
-        for (int k = 0; k < size; ++k) {
-            const Owner& owner = owners[group[k]];
-            lanes[k] = candidates[group[k]];
-            piece_rows[k] = owner.row;
-            map_rows[k] = words_of(*owner.map);
-            finish_rows[k] = words_of(*owner.finish);
-        }
-        const Primitive& primitive = *owners[group[0]].member->primitive;
+        const auto of_group = [&]<class T>(T* all) -> T* {
+            if (size == found) return all;
+            auto* const some = scratch.array<std::remove_const_t<T>>(size);
+            for (int k = 0; k < size; ++k) some[k] = all[group[k]];
+            return some;
+        };
+        const Primitive& primitive = *members[group[0]]->primitive;
         const PlacedPieces pieces{size, &primitive, scratch.columns(size, primitive.row_words),
                                   scratch.lanes<Affine>(size), scratch.lanes<Finish>(size)};
-        gather_rows(size, piece_rows, pieces.parameters);
-        gather_rows(size, map_rows, pieces.to_world);
-        gather_rows(size, finish_rows, pieces.finishes);
-        visit(lanes, pieces);
+        gather_rows(size, of_group(piece_rows), pieces.parameters);
+        gather_rows(size, of_group(map_rows), pieces.to_world);
+        gather_rows(size, of_group(finish_rows), pieces.finishes);
+        visit({of_group(candidates.data()), group.size()}, pieces);
     }
 }
 

@@ -24,8 +24,11 @@ LUCIDA_KERNEL Hit first_guess(const Ray& ray, bool wanted) {
 LUCIDA_KERNEL float just_beyond(float t) { return t * (1 + 4 * rounding_error); }
 
 LUCIDA_KERNEL bool precedes(const Hit& a, const Hit& b) {
-    const bool lower = a.instance == b.instance ? a.primitive < b.primitive : a.instance < b.instance;
-    return a.t < b.t || (a.t == b.t && b.found() && lower);
+    const bool apart = a.instance != b.instance;
+    const uint32_t rival = b.found() ? (apart ? b.instance : b.primitive) : 0;
+    const uint32_t wins_ties = (apart ? a.instance : a.primitive) < rival ? 1 : 0;
+    // Floats that are not negative sort as their bits do, and one comparison vectorises.
+    return bits_of(a.t) < bits_of(b.t) + wins_ties;
 }
 
 }  // namespace lucida

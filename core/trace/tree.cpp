@@ -42,6 +42,7 @@ Tree::Tree(std::span<const Placement> placements, bool hurry) {
     const auto memory = std::make_shared<Storage>(Buffer((std::size_t{primitives} + 1) * sizeof(Record)),
                                                   Buffer(mapped_vertices * sizeof(Vertex)));
     storage = memory;
+    list_pieces(*memory);
     auto* const list = reinterpret_cast<Record*>(memory->records.data());
     records = {list, primitives + 1};
     list[primitives].member = static_cast<uint32_t>(members.size());
@@ -83,6 +84,21 @@ Tree::Tree(const Tree& whole, const std::vector<bool>& hidden) : Tree(whole) {
     }
 
     std::erase_if(endless, [this](uint32_t id) { return member_of(id).is_hidden; });
+}
+
+void Tree::list_pieces(Storage& memory) {
+    // The rows of shapes in one piece lie all over the heap, so they are copied together.
+    const auto is_single = [](const Member& member) { return member.primitive->pieces.size() == 1; };
+    for (const Member& member : members) {
+        if (is_single(member)) memory.rows.insert(memory.rows.end(), member.rows, member.rows + member.row_words);
+    }
+    memory.pieces.reserve(primitives - triangles);
+    for (const Word* next = memory.rows.data(); Member & member : members) {
+        if (is_single(member)) member.rows = std::exchange(next, next + member.row_words);
+        for (uint32_t i = 0; i < member.primitive->pieces.size(); ++i)
+            memory.pieces.push_back({member.row(member.first + i), member.group, member.is_mapped});
+    }
+    pieces = memory.pieces.data();
 }
 
 void Tree::number_primitives(std::size_t& mapped_vertices) {

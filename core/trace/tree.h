@@ -52,6 +52,13 @@ public:
         uint32_t member = 0;
     };
 
+    /// All that traversal needs of a piece that stands where its plugin put it, in a quarter of a cache line.
+    struct Piece {
+        const Word* row = nullptr;
+        uint32_t group = 0;
+        bool is_mapped = false;
+    };
+
     explicit Tree(std::span<const Placement> placements, bool hurry = false);
     /// One that shares the whole one's memory, and in which the flagged members cannot be hit.
     Tree(const Tree& whole, const std::vector<bool>& hidden);
@@ -63,6 +70,7 @@ public:
     std::vector<Member> members;
     /// One for each primitive, and a last that stands for a miss, whose member is one past the end.
     std::span<const Record> records;
+    const Piece* pieces = nullptr;  ///< By number, less `triangles`.
     uint32_t triangles = 0;
     uint32_t primitives = 0;
     Hierarchy hierarchy;
@@ -72,7 +80,10 @@ private:
     struct Storage {
         Buffer records;
         Buffer vertices;
+        std::vector<Piece> pieces{};
+        std::vector<Word> rows{};
     };
+    void list_pieces(Storage& memory);
     void number_primitives(std::size_t& mapped_vertices);
 
     std::shared_ptr<const Storage> storage;

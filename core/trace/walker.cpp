@@ -11,16 +11,16 @@
 namespace lucida {
 namespace {
 
-using V = hn::Vec<decltype(fan_floats)>;
+using V = FanFloats;
 
 constexpr int in_flight = 160;
 constexpr int most_rays_at_once = 1024;
 /// A tree up to this size stays in the caches, and is not worth prefetching.
-constexpr std::size_t cached_bytes = 3U << 20U;
+constexpr std::size_t cached_bytes = 1U << 20U;
 constexpr Link leave_instance = make_link(LinkKind::mark, 1);
 
 HWY_INLINE V all(float x) { return hn::Set(fan_floats, x); }
-HWY_INLINE V row_at(const void* start, std::size_t offset) {
+HWY_INLINE V row_at(const void* start, std::ptrdiff_t offset) {
     return hn::Load(fan_floats, reinterpret_cast<const float*>(static_cast<const std::byte*>(start) + offset));
 }
 
@@ -70,7 +70,8 @@ private:
     }
 
     HWY_INLINE void admit(int ray) {
-        const auto bottom = static_cast<uint32_t>(ray * stack_size);
+        // A finished ray's stack is still in the cache.
+        const Word bottom = bottoms[ray] = reused < finished ? bottoms[done[reused++]] : stacks++ * stack_size;
         links[bottom] = no_link;
         if constexpr (Wanted == Query::nearest) hn::StoreU(all(0), fan_floats, entries + bottom + 1 - fan);
         slots[ray].top = bottom + 1;
@@ -90,6 +91,9 @@ private:
             const auto is = [&](LinkKind kind) { return kinds == hn::Set(wide_words, static_cast<Word>(kind)); };
             at_node.add(some_slots, next, is(LinkKind::node));
             at_leaf.add(some_slots, next, is(LinkKind::leaf));
+            const auto ends = hn::And(next == hn::Set(wide_words, no_link), lanes_below(first, moved.size));
+            append(wide_words, some_slots, ends, done + finished);
+            finished += count_of(wide_words, ends);
             if (Instanced || start.has_items) {
                 elsewhere.add(some_slots, next,
                               hn::Or(is(LinkKind::item), next == hn::Set(wide_words, leave_instance)));
@@ -130,9 +134,8 @@ private:
     }
 
     [[gnu::noinline]] void visit_nodes() {
-        const auto nibbles = hn::ShiftLeft<2>(hn::Iota(fan_words, 0));
-        each(at_node, [stack = links, distances = entries, nibbles](Slot& slot, const std::byte* buffer, Link& link,
-                                                                    std::ptrdiff_t /*i*/) LUCIDA_LAMBDA {
+        each(at_node, [stack = links, distances = entries](Slot& slot, const std::byte* buffer, Link& link,
+                                                           std::ptrdiff_t /*i*/) LUCIDA_LAMBDA {
             const auto& node = follow<BvhNode>(buffer, link);
             const Aim& aim = slot.aim;
             const auto* const offsets = reinterpret_cast<const uint8_t*>(&aim.near_planes);
@@ -141,14 +144,14 @@ private:
             for (int axis = 0; axis < 3; ++axis) {
                 const V inverse = all(aim.inverse[axis]);
                 const V shift = all(aim.shift[axis]);
-                near = hn::Max(near, hn::MulAdd(row_at(node.planes[axis], offsets[axis]), inverse, shift));
-                far = hn::Min(far, hn::MulAdd(row_at(node.planes[axis], offsets[axis] ^ row_bytes), inverse, shift));
+                const std::ptrdiff_t offset = offsets[axis];
+                near = hn::Max(near, hn::MulAdd(row_at(node.planes[axis], offset), inverse, shift));
+                far = hn::Min(far, hn::MulAdd(row_at(node.planes[axis] + 1, -offset), inverse, shift));
             }
             far = far * all(box_slack);
             auto children = hn::Load(fan_words, node.children);
             if constexpr (Wanted == Query::nearest) {
-                const auto order =
-                    (hn::Set(fan_words, node.order[offsets[3]]) >> nibbles) & hn::Set(fan_words, fan - 1);
+                const auto order = node.far_to_near(offsets[3]);
                 near = hn::TableLookupLanes(near, hn::IndicesFromVec(fan_floats, order));
                 far = hn::TableLookupLanes(far, hn::IndicesFromVec(fan_floats, order));
                 children = hn::TableLookupLanes(children, hn::IndicesFromVec(fan_words, order));
@@ -188,12 +191,12 @@ private:
                  hn::Store(hn::IfThenElse(ahead, distance, all(infinity)), fan_floats, found + i * fan);
              });
         if (!start.hidden.empty()) drop_hidden();
-        each(at_leaf, [stack = links, distances = entries, found = leaf_distances, size = stack_size, first = slots](
+        each(at_leaf, [stack = links, distances = entries, found = leaf_distances](
                           Slot& slot, const std::byte* buffer, Link& link, std::ptrdiff_t i) LUCIDA_LAMBDA {
             const V distance = hn::Load(fan_floats, found + i * fan);
             if constexpr (Wanted == Query::any) {
-                const auto bottom = static_cast<uint32_t>((&slot - first) * size);
-                link = blend(note_any(slot, follow<BvhLeaf>(buffer, link), distance), bottom, --slot.top);
+                // Place zero is the bottom of the first stack.
+                link = --slot.top & ~note_any(slot, follow<BvhLeaf>(buffer, link), distance);
             } else {
                 note_nearest(slot, follow<BvhLeaf>(buffer, link), distance);
                 link = pop_nearer(slot, stack, distances);
@@ -210,12 +213,6 @@ private:
                 if (start.hides(follow<BvhLeaf>(buffer, link).ids[lane])) found[lane] = infinity;
             }
         });
-    }
-
-    static HWY_INLINE uint32_t bits_of_mask(hn::Mask<decltype(fan_floats)> mask) {
-        uint8_t bits[8] = {};
-        hn::StoreMaskBits(fan_floats, mask, bits);
-        return bits[0];
     }
 
     /// `a` where `mask` is all ones, `b` where it is zero; a compiler would turn `?:` into a branch.
@@ -258,9 +255,9 @@ private:
         return slot.top = static_cast<uint32_t>(first + count_of(fan_floats, stays) - 1);
     }
 
-    Link pop(Slot& slot) {
-        if constexpr (Wanted == Query::nearest) return links[pop_nearer(slot, links, entries)];
-        return blend(0U - static_cast<uint32_t>(slot.hit.found()), no_link, links[--slot.top]);
+    static HWY_INLINE Link pop(Slot& slot, Link* stack, float* distances) {
+        if constexpr (Wanted == Query::nearest) return stack[pop_nearer(slot, stack, distances)];
+        return blend(0U - static_cast<uint32_t>(slot.hit.found()), no_link, stack[--slot.top]);
     }
 
     Link change_space(int ray_index, Link link) {
@@ -275,76 +272,85 @@ private:
         slot.buffer = next.buffer->data();
         // An instance scaled to nothing is passed over.
         if (link != leave_instance && !is_finite(slot.ray.origin + slot.ray.direction)) return leave_instance;
-        if (link == leave_instance) return pop(slot);
+        if (link == leave_instance) return pop(slot, links, entries);
         if constexpr (Wanted == Query::nearest) entries[slot.top] = 0;
         links[slot.top++] = leave_instance;
         return next.root;
     }
 
+    const Tree& tree_of(const Slot& slot) const {
+        return Instanced ? *world.instances[slot.instance].geometry->tree : main_tree;
+    }
+
     [[gnu::noinline]] void visit_items() {
         const Scratch::Scope scope(scratch);
-        auto* const members = scratch.array<const Tree::Member*>(elsewhere.size);
+        auto* const pieces = scratch.array<const Tree::Piece*>(elsewhere.size);
         auto* const keys = scratch.array<uint32_t>(elsewhere.size);
-        const Tree& main_tree = world.main_tree();
         std::swap(elsewhere, moved);
-        for (int i = 0; i < moved.size; ++i) {
+        for (int i = 0, end = moved.size; i < end; ++i) {
             const Slot& slot = slots[moved.slots[i]];
             if (Instanced && (slot.instance == 0 || moved.links[i] == leave_instance)) {
                 moved.links[i] = change_space(static_cast<int>(moved.slots[i]), moved.links[i]);
                 keys[i] = 0;
             } else {
-                members[i] = &(Instanced ? *world.instances[slot.instance].geometry->tree : main_tree)
-                                  .member_of(number_of(moved.links[i]));
-                keys[i] = members[i]->group;
+                pieces[i] = tree_of(slot).pieces + (number_of(moved.links[i]) - tree_of(slot).triangles);
+                keys[i] = pieces[i]->group;
             }
         }
-        for (const LaneList group : partition(scratch, moved.size, keys)) intersect_pieces(group, members);
+        for (const LaneList group : partition(scratch, moved.size, keys)) intersect_pieces(group, pieces);
         sort_moved();
     }
 
-    void intersect_pieces(LaneList group, const Tree::Member* const* members) {
+    void intersect_pieces(LaneList group, const Tree::Piece* const* pieces) {
         const int size = static_cast<int>(group.size());
-        const Primitive& primitive = *members[group[0]]->primitive;
+        Slot* const all_slots = slots;
+        const Word* const which = moved.slots;
+        Link* const places = moved.links;
+        const auto member = [&](int k) -> const Tree::Member& {
+            return tree_of(all_slots[which[group[k]]]).member_of(number_of(places[group[k]]));
+        };
+        const Primitive& primitive = *member(0).primitive;
         auto* const ray_rows = scratch.array<const Word*>(size);
-        auto* const map_rows = scratch.array<const Word*>(size);
-        auto* const piece_rows = scratch.array<const Word*>(size);
+        auto* const rows = scratch.array<const Word*>(size);
         bool mapped = false;
         for (int k = 0; k < size; ++k) {
-            Slot& slot = slots[moved.slots[group[k]]];
+            Slot& slot = all_slots[which[group[k]]];
+            const Tree::Piece& piece = *pieces[group[k]];
             slot.ray.t_min = 0;
             slot.ray.t_max = just_beyond(slot.hit.t);
-            mapped |= members[group[k]]->is_mapped;
+            mapped |= piece.is_mapped;
             ray_rows[k] = words_of(slot.ray);
-            map_rows[k] = words_of(members[group[k]]->to_local);
-            piece_rows[k] = members[group[k]]->row(number_of(moved.links[group[k]]));
+            rows[k] = piece.row;
+            __builtin_prefetch(piece.row);
         }
         const auto segments = scratch.lanes<Segment>(size);
         const auto found = scratch.lanes<Intersection>(size);
         const Columns parameters = scratch.columns(size, primitive.row_words);
         gather_rows(size, ray_rows, segments);
-
-        gather_rows(size, piece_rows, parameters);
+        gather_rows(size, rows, parameters);
         if (mapped) {
             const auto maps = scratch.lanes<Unmap>(size);
-            gather_rows(size, map_rows, maps);
+            for (int k = 0; k < size; ++k) rows[k] = words_of(member(k).to_local);
+            gather_rows(size, rows, maps);
             for_each(size, [=](Lane i) { segments.set(i, maps[i](segments[i])); });
         }
         primitive.intersect({size, segments, found, parameters});
-        for (int k = 0; k < size; ++k) {
-            Slot& slot = slots[moved.slots[group[k]]];
-            Link& link = moved.links[group[k]];
-            const Hit hit{found[k].t, number_of(link), slot.instance, found[k].part};
-            const Hit old = slot.hit;
-            const bool better = (hit.t == old.t ? precedes(hit, old) : hit.t < old.t) && !members[group[k]]->is_hidden;
-            const uint32_t mask = 0U - static_cast<uint32_t>(better);
-            slot.hit = {float_from_bits(blend(mask, Wanted == Query::any ? 0 : bits_of(hit.t), bits_of(old.t))),
-                        blend(mask, hit.primitive, old.primitive), blend(mask, hit.instance, old.instance),
-                        blend(mask, hit.part, old.part)};
-            link = pop(slot);
+
+        // Few rays find a hit, so only those are looked at again.
+        const auto hit_here = scratch.lanes<Flag>(size);
+        for_each(size, [=](Lane i) { hit_here.set(i, found[i].t <= segments[i].t_max); });
+        for (const int k : marked_lanes(scratch, size, hit_here)) {
+            Slot& slot = all_slots[which[group[k]]];
+            const Hit hit{found[k].t, number_of(places[group[k]]), slot.instance, found[k].part};
+            if (!precedes(hit, slot.hit) || (!start.hidden.empty() && member(k).is_hidden)) continue;
+            slot.hit = hit;
+            if constexpr (Wanted == Query::any) slot.hit.t = 0;
         }
+        for (const int i : group) places[i] = pop(all_slots[which[i]], links, entries);
     }
 
     const World& world;
+    const Tree& main_tree = world.main_tree();
     Scratch& scratch;
     int count;
     Lanes<Ray> rays;
@@ -354,6 +360,11 @@ private:
     Link* links;
     float* entries;  ///< Beside each link, the distance at which the ray enters its box.
     float* leaf_distances = scratch.array<float>(static_cast<std::size_t>(count) * fan);
+    Word* bottoms = scratch.array<Word>(count);  ///< Where each ray's stack begins.
+    Word* done = scratch.array<Word>(count);     ///< The `finished` rays, of which `reused` have given up their stacks.
+    int finished = 0;
+    int reused = 0;
+    int stacks = 0;
     List at_node;
     List at_leaf;
     List elsewhere;
