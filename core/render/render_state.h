@@ -1,6 +1,7 @@
 /// The inside of a Render.
 #pragma once
 
+#include "guide/guide.h"
 #include "render/accelerator.h"
 #include "render/adaptive.h"
 #include "render/layers.h"
@@ -23,6 +24,9 @@ struct RenderState {
     std::optional<Allotter> allotter;
     tbb::enumerable_thread_specific<WaveState> waves;
     std::unique_ptr<Accelerator> accelerator;  ///< Null on the CPU.
+
+    /// Empty until it has been learned; then null if guiding does not pay.
+    std::optional<std::unique_ptr<const Guide>> guide;
 
     /// Kept for a run that goes on within the same pass.
     std::unique_ptr<PassData> pass_data;

@@ -57,6 +57,7 @@ public:
             if (stop.stop_requested()) return false;
             prepare_pass(first);
             const int end = end_of_pass(first);
+            if (!prepare_guide(end)) return false;
             complete = first;
             next_tile = 0;
             const int workers =
@@ -93,6 +94,15 @@ private:
         state.pass_index = first / pass_length;
     }
 
+    /// False if stopped.
+    bool prepare_guide(int end) {
+        const bool wanted = state.view.integrator->guided && state.options.may_guide && !state.accelerator;
+        if (!wanted || state.guide || end <= Guide::first_sample) return true;
+        auto guide = learn_guide(state.scene->data(), state.view, state.options, stop);
+        if (!stop.stop_requested()) state.guide = std::move(guide);
+        return state.guide.has_value();
+    }
+
     /// Early passes are short, so that there is soon something to see.
     int end_of_pass(int first) const {
         const auto next_multiple = [&](int step) { return first + min(step - first % step, most - first); };
@@ -123,6 +133,7 @@ private:
 
     void work_here(int end) {
         WaveState& wave = state.waves.local();
+        wave.guide = state.guide ? state.guide->get() : nullptr;
         wave.pass_data = state.pass_data.get();
         wave.filtered_outputs = sums.filtered;
         for (std::size_t i = next_tile++; i < tiles.size() && !stop.stop_requested(); i = next_tile++) {

@@ -9,7 +9,9 @@
 namespace lucida {
 
 class Recorder;
+class Trial;
 class Work;
+struct Guide;
 struct View;
 
 struct WaveState {
@@ -21,6 +23,8 @@ struct WaveState {
     Work* work = nullptr;  ///< Null in an integrator's own pass.
     const PassData* pass_data = nullptr;
     std::span<const Output> filtered_outputs;
+    const Guide* guide = nullptr;
+    Trial* trial = nullptr;  ///< Set while a guide is being learned.
     Recorder* recorder = nullptr;
     uint64_t rays = 0;
     uint64_t shadow_rays = 0;

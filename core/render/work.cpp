@@ -1,6 +1,7 @@
 #include "render/work.h"
 
 #include "film/regions.h"
+#include "guide/guide.h"
 #include "render/layers.h"
 #include "render/recorder.h"
 #include "render/sample_steps.h"
@@ -143,7 +144,9 @@ void Wave::add(int count, Lanes<SampleId> samples, Lanes<Color> light, Term term
     const auto marks = lanes<Flag>(count);
     for_each(count, [=](Lane i) { marks.set(i, !is_black(light[i])); });
     Rgba* const sums = state.work->light;
-    for (const int i : marked_lanes(state.scratch, count, marks)) sums[samples[i].slot].color += light[i];
+    const LaneList lit = marked_lanes(state.scratch, count, marks);
+    for (const int i : lit) sums[samples[i].slot].color += light[i];
+    for (const int i : state.trial != nullptr ? lit : LaneList{}) state.trial->added(samples[i].slot, light[i], term);
     if (inspected()) state.recorder->added(count, light, term);
 }
 

@@ -14,6 +14,7 @@ inline void trace_paths(Wave& wave, const PathLimits& limits) {
         if (!walk.keep_hits()) continue;
 
         const Junction junction = walk.shade();
+        walk.steer(junction);
         walk.add_direct_light(junction);
         const auto bounces = wave.lanes<Bounce>(walk.count);
         junction.shading.sample(junction.for_bounce, bounces);

@@ -3,6 +3,7 @@
 
 #include <lucida/integrator.h>
 #include <lucida/render/direct_light.h>
+#include <lucida/render/steering.h>
 
 namespace lucida {
 
@@ -23,6 +24,8 @@ struct PathLimits {
     /// but gently, reaches a given error in rooms about a quarter sooner than lifting all paths to 1 at a fixed depth.
     LUCIDA_KERNEL float survival(float strength, int depth) const {
         const float faint = min(0.04F + 0.08F * static_cast<float>(depth), 0.5F);
+        // Close to the last bounce, there is little work left to save.
+        if (depth >= max_depth - 2) return 1;
         return min(strength / faint, depth >= rr_depth ? 0.98F : 1);
     }
 };
@@ -42,7 +45,8 @@ struct Path {
     /// Where it last scattered, and the density of the direction taken: infinite if no other strategy competes.
     Receiver from{};
     float pdf = infinity;
-    float eta = 1;
+    /// Takes out of the throughput what says nothing of the light to come: refraction's eta^2, and steering.
+    float unscale = 1;
     int depth = 0;  ///< How often it has scattered.
 };
 
@@ -52,6 +56,7 @@ struct Junction {
     Lanes<Receiver> receivers;
     Lanes<Random> for_light;   ///< Its `extra` has resolved the wrappers.
     Lanes<Random> for_bounce;  ///< Its `extra` is kept for the roulette.
+    Lanes<Steering> steering;
 };
 
 /// `Extra` is what the integrator itself keeps for each path.
@@ -142,7 +147,16 @@ public:
                              if (on[i].depth > 0 || at[i].light == ObjectId::none) return;
                              points.set(i, {.frame = points[i].frame, .wo = points[i].wo, .lobes = Lobe::straight});
                          });
-        return {shading, receivers_of(wave, shading, rays[&Ray::time]), for_light, for_bounce};
+        const auto steering = wave.lanes<Steering>(count);
+        for_each(count, [=] LUCIDA_GPU(Lane i) { steering.set(i, {}); });
+        return {shading, receivers_of(wave, shading, rays[&Ray::time]), for_light, for_bounce, steering};
+    }
+
+    void steer(const Junction& junction) const {
+        lucida::steer(wave, count,
+                      {samples, paths[&Path::depth], junction.receivers, junction.shading.points[&ShadingPoint::lobes],
+                       junction.for_light, junction.for_bounce},
+                      junction.steering);
     }
 
     /// The throughput of the paths that are short enough for one more segment; black for the others.
@@ -163,7 +177,13 @@ public:
         const auto weights = open_throughputs();
         wave.sample_lights(count, junction.receivers, junction.for_light, arriving);
         lower(arriving, weights);
+        const auto steering = junction.steering;
+        for_each(count, [=, pdfs = arriving[&Illumination::pdf]] LUCIDA_GPU(Lane i) {
+            weights.set(i, weights[i] * steering[i].light_weight);
+            pdfs.set(i, pdfs[i] * steering[i].light_samples);
+        });
         const DirectLight direct = scatter_light(wave, junction.shading, arriving, weights, rays[&Ray::time]);
+        for_each(count, [=] LUCIDA_GPU(Lane i) { direct.light.set(i, steering[i].thinned(direct.light[i])); });
         wave.shadow(count, direct.rays, direct.light);
         wave.add(count, samples, direct.light, Term::direct);
     }
@@ -178,13 +198,14 @@ public:
         for_each(count, [=, on = paths, along = rays, at = surfaces, limit = limits] LUCIDA_GPU(Lane i) {
             const Bounce bounce = bounces[i];
             const Path old = on[i];
+            const Steering steering = junction.steering[i];
             const Path scattered{old.throughput, junction.receivers[i],
-                                 has(bounce.lobe, Lobe::specular) ? infinity : bounce.pdf, old.eta * bounce.eta,
-                                 old.depth + 1};
+                                 has(bounce.lobe, Lobe::specular) ? infinity : bounce.pdf / steering.light_samples,
+                                 old.unscale * square(bounce.eta), old.depth + 1};
             Path path = select(has(bounce.lobe, Lobe::straight), old, scattered);
-            path.throughput *= bounce.weight;
-            // Radiance inside glass is scaled by eta^2, which the way out undoes.
-            const float strength = max_component(path.throughput) * square(path.eta);
+            path.throughput *= bounce.weight * steering.bounce_weight;
+            path.unscale /= steering.bounce_weight;
+            const float strength = max_component(path.throughput) * path.unscale;
             const float survival = max(limit.survival(strength, path.depth), path.depth == old.depth ? 1.0F : 0.0F);
             const float chance = path.depth < limit.max_depth ? survival : 0;
             goes_on.set(i, min(strength, chance - junction.for_bounce[i].extra) > 0);

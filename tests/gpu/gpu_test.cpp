@@ -25,7 +25,8 @@ RenderOptions on_gpu(RenderOptions options) {
 }
 
 /// The summed difference over the summed size, in the worst channel.
-float devices_differ_by(const std::shared_ptr<const Scene>& scene, const RenderOptions& options) {
+float devices_differ_by(const std::shared_ptr<const Scene>& scene, RenderOptions options) {
+    options.may_guide = false;
     const Image expected = Stage::render(scene, options);
     const Image found = Stage::render(scene, on_gpu(options));
     const std::size_t channels = expected.channels.size();

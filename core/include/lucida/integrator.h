@@ -50,6 +50,7 @@ public:
     int samples_per_pass = 0;  ///< Zero if it needs no passes.
     int samples = 0;           ///< If positive, it replaces the sampler's `sample_count`.
     bool splats = false;
+    bool guided = false;
     Media media = Media::refused;
     std::vector<Layer> layers;  ///< Extra outputs that core is to add to the image.
     Ref<Integrator> inner{};    ///< Renders in this one's place.
@@ -65,6 +66,7 @@ public:
         if constexpr (requires { this->self.samples_per_pass(); })
             this->samples_per_pass = this->self.samples_per_pass();
         if constexpr (requires { this->self.samples(); }) this->samples = this->self.samples();
+        if constexpr (requires { this->self.guided(); }) this->guided = this->self.guided();
         if constexpr (requires { T::splats; }) this->splats = T::splats;
         if constexpr (requires { this->self.media(); }) this->media = this->self.media();
     }

@@ -40,6 +40,8 @@ struct RenderOptions {
     /// Covers the image with one sample a pixel, and then with four, before it begins in earnest. The bits of the
     /// finished image stay the same.
     bool hurried = false;
+    /// False keeps the integrator from guiding its paths, so that the CPU draws the same samples as a GPU.
+    bool may_guide = true;
     Device device = Device::cpu;
 };
 
