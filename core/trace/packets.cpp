@@ -93,12 +93,15 @@ public:
     }
 
     void trace(Waiting* const stack, Scratch& scratch) {
-        const auto first = hn::FindFirstTrue(wide_floats, t > all(0));
+        const Bounds& box = tree.hierarchy.bounds;
+        const auto inside =
+            entry_into([&](int axis, int side) { return (side == 0 ? box.low : box.high)[axis]; }) < all(infinity);
+        const auto first = hn::FindFirstTrue(wide_floats, inside);
         if (first < 0) return;
         const Vec3 heading = rays[lane.offset + static_cast<int>(first)].direction;
         const int octant = (heading.x < 0 ? 1 : 0) + (heading.y < 0 ? 2 : 0) + (heading.z < 0 ? 4 : 0);
         const std::byte* const buffer = tree.hierarchy.buffer->data();
-        const Beam beam(origin, inverse, t > all(0));
+        const Beam beam(origin, inverse, inside);
         Waiting* top = push_children(follow<BvhNode>(buffer, tree.hierarchy.root), beam, octant, stack);
         while (top != stack) {
             const Link link = (--top)->link;
@@ -147,11 +150,16 @@ private:
 
     /// Infinite for the rays that miss the child's box.
     HWY_INLINE V entry_into(const BvhNode& node, uint32_t child) const {
+        return entry_into([&](int axis, int side) { return node.planes[axis][side][child]; });
+    }
+
+    template <class Plane>
+    HWY_INLINE V entry_into(const Plane& plane) const {
         V near = all(0);
         V far = t;
         for (int axis = 0; axis < 3; ++axis) {
-            const V low = hn::MulAdd(all(node.planes[axis][0][child]), inverse[axis], shift[axis]);
-            const V high = hn::MulAdd(all(node.planes[axis][1][child]), inverse[axis], shift[axis]);
+            const V low = hn::MulAdd(all(plane(axis, 0)), inverse[axis], shift[axis]);
+            const V high = hn::MulAdd(all(plane(axis, 1)), inverse[axis], shift[axis]);
             near = hn::Max(near, hn::Min(low, high));
             far = hn::Min(far, hn::Max(low, high));
         }
@@ -161,9 +169,10 @@ private:
     HWY_INLINE Waiting* push_children(const BvhNode& node, const Beam& beam, int octant, Waiting* top) const {
         for (uint32_t steps = beam.candidates(node, octant); steps != 0; steps &= steps - 1) {
             const uint32_t child = node.order[octant] >> 4 * std::countr_zero(steps) & 15U;
-            hn::Store(entry_into(node, child), wide_floats, top->entry);
+            const V entry = entry_into(node, child);
+            hn::Store(entry, wide_floats, top->entry);
             top->link = node.children[child];
-            ++top;
+            top += hn::AllFalse(wide_floats, entry < all(infinity)) ? 0 : 1;
         }
         return top;
     }

@@ -54,9 +54,9 @@ struct Path {
 struct Junction {
     Shading shading;
     Lanes<Receiver> receivers;
-    Lanes<Random> for_light;   ///< Its `extra` has resolved the wrappers.
-    Lanes<Random> for_bounce;  ///< Its `extra` is kept for the roulette.
-    Lanes<Steering> steering;
+    Lanes<Random> for_light;     ///< Its `extra` has resolved the wrappers.
+    Lanes<Random> for_bounce;    ///< Its `extra` is kept for the roulette.
+    Lanes<Steering> steering{};  ///< Null unless `may_steer`.
 };
 
 /// `Extra` is what the integrator itself keeps for each path.
@@ -147,16 +147,18 @@ public:
                              if (on[i].depth > 0 || at[i].light == ObjectId::none) return;
                              points.set(i, {.frame = points[i].frame, .wo = points[i].wo, .lobes = Lobe::straight});
                          });
-        const auto steering = wave.lanes<Steering>(count);
-        for_each(count, [=] LUCIDA_GPU(Lane i) { steering.set(i, {}); });
+        const auto steering = may_steer ? wave.lanes<Steering>(count) : Lanes<Steering>{};
+        if (may_steer) for_each(count, [=] LUCIDA_GPU(Lane i) { steering.set(i, {}); });
         return {shading, receivers_of(wave, shading, rays[&Ray::time]), for_light, for_bounce, steering};
     }
 
     void steer(const Junction& junction) const {
-        lucida::steer(wave, count,
-                      {samples, paths[&Path::depth], junction.receivers, junction.shading.points[&ShadingPoint::lobes],
-                       junction.for_light, junction.for_bounce},
-                      junction.steering);
+        if constexpr (may_steer) {
+            lucida::steer(wave, count,
+                          {samples, paths[&Path::depth], junction.receivers,
+                           junction.shading.points[&ShadingPoint::lobes], junction.for_light, junction.for_bounce},
+                          junction.steering);
+        }
     }
 
     /// The throughput of the paths that are short enough for one more segment; black for the others.
@@ -178,12 +180,15 @@ public:
         wave.sample_lights(count, junction.receivers, junction.for_light, arriving);
         lower(arriving, weights);
         const auto steering = junction.steering;
-        for_each(count, [=, pdfs = arriving[&Illumination::pdf]] LUCIDA_GPU(Lane i) {
-            weights.set(i, weights[i] * steering[i].light_weight);
-            pdfs.set(i, pdfs[i] * steering[i].light_samples);
-        });
+        if (may_steer) {
+            for_each(count, [=, pdfs = arriving[&Illumination::pdf]] LUCIDA_GPU(Lane i) {
+                weights.set(i, weights[i] * steering[i].light_weight);
+                pdfs.set(i, pdfs[i] * steering[i].light_samples);
+            });
+        }
         const DirectLight direct = scatter_light(wave, junction.shading, arriving, weights, rays[&Ray::time]);
-        for_each(count, [=] LUCIDA_GPU(Lane i) { direct.light.set(i, steering[i].thinned(direct.light[i])); });
+        if (may_steer)
+            for_each(count, [=] LUCIDA_GPU(Lane i) { direct.light.set(i, steering[i].thinned(direct.light[i])); });
         wave.shadow(count, direct.rays, direct.light);
         wave.add(count, samples, direct.light, Term::direct);
     }
@@ -198,7 +203,7 @@ public:
         for_each(count, [=, on = paths, along = rays, at = surfaces, limit = limits] LUCIDA_GPU(Lane i) {
             const Bounce bounce = bounces[i];
             const Path old = on[i];
-            const Steering steering = junction.steering[i];
+            const Steering steering = may_steer ? junction.steering[i] : Steering{};
             const Path scattered{old.throughput, junction.receivers[i],
                                  has(bounce.lobe, Lobe::specular) ? infinity : bounce.pdf / steering.light_samples,
                                  old.unscale * square(bounce.eta), old.depth + 1};

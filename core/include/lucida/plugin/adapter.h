@@ -7,7 +7,7 @@
 namespace lucida {
 
 /// Raised whenever a plugin built against earlier headers would misbehave.
-inline constexpr uint32_t abi_version = 1;
+inline constexpr uint32_t abi_version = 2;
 
 /// What a library exports as `lucida_plugin`. `abi` stays first in every version.
 struct PluginEntry {

@@ -36,11 +36,14 @@ struct Crossroads {
 
 /// Changes the numbers in place, and overwrites `out`. Until the next call, light that is added to a sample as
 /// `Term::direct` counts as its light sample's, and all later light as its bounce's. Without a guide,
-/// as on a GPU, it changes nothing.
-#ifdef LUCIDA_CUDA
-inline void steer(Wave& /*wave*/, int /*count*/, const Crossroads& /*at*/, Lanes<Steering> /*out*/) {}
-#else
+/// it changes nothing.
 void steer(Wave& wave, int count, const Crossroads& at, Lanes<Steering> out);
+
+/// Only the CPU has `steer`.
+#ifdef LUCIDA_CUDA
+inline constexpr bool may_steer = false;
+#else
+inline constexpr bool may_steer = true;
 #endif
 
 }  // namespace lucida
