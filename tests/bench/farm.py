@@ -37,6 +37,9 @@ class Bench:
         rounds = [(one()["seconds"], other()["seconds"]) for _ in range(self.options.rounds)]
         return [min(times) for times in zip(*rounds)]
 
+    def quickest(self, *more):
+        return min((self.render(*more) for _ in range(self.options.rounds)), key=lambda run: run["render_seconds"])
+
     def cost_of(self, *more):
         plain, dearer = self.in_turns(self.render, lambda: self.render(*more))
         return f"{plain:.2f} s without, {dearer:.2f} s with: {dearer / plain - 1:+.1%}"
@@ -59,10 +62,10 @@ class Bench:
         if not self.options.reference:
             self.render("--spp", 16384, "--seed", 1)
         truth = read(self.options.reference or self.image)
-        spread = self.render("--noise", self.options.noise)
+        spread = self.quickest("--noise", self.options.noise)
         spread_error = error(read(self.image), truth)
         samples = round(spread["samples"] / (truth.size / 3) / 16) * 16
-        even = self.render("--spp", samples)
+        even = self.quickest("--spp", samples)
         even_error = error(read(self.image), truth)
         gain = even["render_seconds"] * even_error / (spread["render_seconds"] * spread_error)
         in_samples = even["samples"] * even_error / (spread["samples"] * spread_error)
