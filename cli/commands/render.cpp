@@ -42,6 +42,7 @@ Crew::Worker threaded(const Order& order, Crew::Worker worker) {
 
 std::string digest_of(const Job& job) {
     Fingerprint all = job.label.fingerprint;
+    all["Lucida's version"] = LUCIDA_VERSION;
     all["samples"] = std::to_string(job.label.samples);
     return digest(all);
 }

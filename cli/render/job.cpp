@@ -91,10 +91,16 @@ void Job::describe() {
     metadata["lucida:sampler"] = label.fingerprint.at("the sampler");
     if (!frame) return;
     metadata["lucida:frame"] = std::to_string(*frame);
+    metadata[job_field] = job_digest(LUCIDA_VERSION);
+}
+
+/// As that version of the program records it, so that an upgrade keeps the frames that are done.
+std::string Job::job_digest(const std::string& version) const {
     Fingerprint job = label.fingerprint;
+    job["Lucida's version"] = version;
     job.insert(settings.output.display.begin(), settings.output.display.end());
     job["samples"] = std::to_string(label.samples);
-    metadata[job_field] = digest(job);
+    return digest(job);
 }
 
 bool Job::is_written() const {
@@ -108,7 +114,7 @@ bool Job::is_written() const {
         Metadata own = render.sums().metadata;
         const bool had_its_time = found["lucida:status"] == name_of(Ending::time_limit) && checkpoint.empty() &&
                                   found["lucida:time_limit"] == own["lucida:time_limit"];
-        return found[job_field] == own[job_field] &&
+        return found[job_field] == job_digest(found["lucida:version"]) &&
                (found["lucida:status"] == name_of(Ending::complete) || had_its_time);
     } catch (const std::runtime_error&) {
         return false;

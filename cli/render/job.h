@@ -43,6 +43,7 @@ public:
 private:
     void check_output();
     void describe();
+    std::string job_digest(const std::string& version) const;
     bool is_written() const;
     void resume();
     Ending render_until_stopped(Engine& engine);

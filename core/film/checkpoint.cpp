@@ -15,7 +15,7 @@ namespace lucida {
 namespace {
 
 constexpr std::string_view signature = "Lucida sums\n";
-/// Raised whenever the format changes, or the samples that a scene gives.
+/// Raised whenever the format changes, or the picture that a scene converges to.
 constexpr uint32_t format_version = 1;
 constexpr std::streamoff footer_bytes = 2 * sizeof(uint64_t);
 
@@ -130,6 +130,8 @@ void CheckpointReader::read_head() {
                        (layer.output != Output::variance || layout.has_moments));
     }
     label.fingerprint = get_map(stream);
+    // Files from 0.1.0 have it. Samples from any version add up to the same picture.
+    label.fingerprint.erase("Lucida's version");
     metadata = get_map(stream);
     sums_start = stream.tellg();
 }

@@ -78,8 +78,7 @@ Fingerprint Render::fingerprint() const {
     const auto& all = state->scene->source().objects;
     const auto camera_place = std::count_if(all.begin(), std::ranges::find(all, view.camera_node),
                                             [](const NodePtr& node) { return node->kind == Kind::camera; });
-    return {{"Lucida's version", LUCIDA_VERSION},
-            {"the camera", std::to_string(camera_place)},
+    return {{"the camera", std::to_string(camera_place)},
             {"the size", fmt::format("{}x{}", view.size.width, view.size.height)},
             {"the window", fmt::format("{},{},{},{}", view.crop.x, view.crop.y, view.crop.width, view.crop.height)},
             {"the seed", std::to_string(view.seed)},
