@@ -7,7 +7,7 @@ namespace lucida {
 
 /// A kind of Coat with a kind of Roughness. `Material` derives from it, and has what coat.h asks for.
 template <class Material, class CoatKind, class RoughnessKind>
-struct RoughCoat : CoatKind, RoughnessKind {
+struct RoughCoat : CoatKind, RoughnessKind {  // NOLINT(bugprone-crtp-constructor-accessibility): an aggregate
     static void declare(Description<Material>& about) {
         CoatKind::declare(about);
         RoughnessKind::declare(about);
