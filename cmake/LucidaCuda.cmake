@@ -1,5 +1,5 @@
 # Sets LUCIDA_NVCC where the CUDA toolkit is found.
-find_package(CUDAToolkit 12.0 QUIET)
+find_package(CUDAToolkit 12.5 QUIET)
 if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
     set(LUCIDA_NVCC ${CUDAToolkit_NVCC_EXECUTABLE})
     if(NOT DEFINED LUCIDA_CUDA_ARCH)

@@ -2,6 +2,10 @@
 function(lucida_compile_with_nvcc target)
     set(folders "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
     set(macros "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+    # Division and roots may be two units off, except in shapes, whose error bounds assume less.
+    if(NOT target MATCHES "^shape_")
+        set(rounding -prec-div=false -prec-sqrt=false)
+    endif()
     foreach(source IN LISTS ARGN)
         cmake_path(ABSOLUTE_PATH source NORMALIZE)
         cmake_path(GET source FILENAME name)
@@ -11,7 +15,7 @@ function(lucida_compile_with_nvcc target)
         add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM COMMAND_EXPAND_LISTS
             COMMENT "Compiling ${name} for the GPU"
             COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${LUCIDA_NVCC} -x cu -std=c++20 -O2 -arch=${LUCIDA_CUDA_ARCH}
-                    -ccbin ${CMAKE_CXX_COMPILER} --extended-lambda --expt-relaxed-constexpr -ftz=true
+                    -ccbin ${CMAKE_CXX_COMPILER} --extended-lambda --expt-relaxed-constexpr -ftz=true ${rounding}
                     -Werror=cross-execution-space-call $<$<BOOL:${LUCIDA_WERROR}>:-Werror=all-warnings>
                     -diag-suppress=177,1675 -Xcompiler=-fPIC,-fvisibility-inlines-hidden -DLUCIDA_CUDA
                     "$<$<BOOL:${folders}>:-I$<JOIN:${folders},;-I>>" "$<$<BOOL:${macros}>:-D$<JOIN:${macros},;-D>>"

@@ -2,7 +2,7 @@
 
 #include "cuda/fold.h"
 
-#include <cstdlib>
+#include <algorithm>
 
 namespace lucida {
 
@@ -11,7 +11,12 @@ int Wave::good_size = 0;
 namespace gpu {
 namespace {
 
-int tunable(const char* name, int usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
+constexpr int lanes_a_processor = 8192;
+/// Enough that the few long paths at the end of a batch cost little.
+constexpr int waves_a_batch = 24;
+
+/// Each takes about 3 kB for each lane of its wave. Together they leave half of the card to the scene.
+int streams = 1;
 
 void require_card() {
     int driver = 0;
@@ -29,7 +34,11 @@ void require_card() {
     check(cudaDeviceGetDefaultMemPool(&pool, 0));
     check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &all));
     check(cudaInitDevice(0, 0, 0));
-    Wave::good_size = processors * tunable("LANES", 8192);
+    Wave::good_size = processors * lanes_a_processor;
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    streams = static_cast<int>(std::clamp<std::size_t>(free / 2 / 3000 / Wave::good_size, 1, 4));
 }
 
 void require() { [[maybe_unused]] static const bool found = (require_card(), true); }
@@ -38,8 +47,8 @@ class CudaAccelerator final : public Accelerator {
 public:
     CudaAccelerator(const SceneData& scene, const View& view, const Accumulation& film)
         : upload(scene, view), sums(film) {
-        workers = tunable("WORKERS", 3);
-        good_samples = tunable("WAVES", 24) * Wave::good_size;
+        workers = streams;
+        good_samples = waves_a_batch * Wave::good_size;
         filter = {store.upload(tabulate(*view.filter, FilterTable::steps)), view.filter->support};
         const float* const quantiles = view.pixel_filter ? store.upload(view.pixel_filter->quantiles) : nullptr;
         for (int worker = 0; worker < workers; ++worker) states.emplace_back(upload).pixel_quantiles = quantiles;

@@ -67,10 +67,8 @@ void* Scratch::take(std::size_t size) {
     std::size_t chunk = taken.back().chunk;
     std::size_t start = taken.back().end;
     for (; chunk < chunks.size() && start + size > chunks[chunk].size; start = 0) ++chunk;
-    if (chunk == chunks.size()) {
-        const std::size_t fresh = std::max(size, std::size_t{256} * Wave::good_size);
-        chunks.push_back({allocate(fresh), fresh});
-    }
+    if (chunk == chunks.size())
+        chunks.push_back(size > chunk_size() ? Chunk{allocate(size), size} : Chunk{allocate_chunk(), chunk_size()});
     taken.push_back({chunk, start + size});
     return chunks[chunk].memory.get() + start;
 }

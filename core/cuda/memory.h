@@ -16,6 +16,11 @@ void clear(void* start, std::size_t size);
 using Memory = std::shared_ptr<std::byte>;
 Memory allocate(std::size_t size);
 
+inline std::size_t chunk_size() { return std::size_t{256} * Wave::good_size; }
+/// Memory for lanes, which the card compresses on its way out of the cache, if it can. Many words are the same in all
+/// lanes of a block, so that saves a tenth of a render's time.
+Memory allocate_chunk();
+
 /// Copies of arrays, which last as long as it does.
 class Store {
 public:

@@ -11,20 +11,21 @@ inline constexpr int pieces_at_once = 4;
 
 /// What a search leaves for the plugins and for the next search. A piece is named as a Hit at the entry to its box.
 struct Backlog {
-    Hit last{.t = -1};    ///< This piece and all before it have been listed.
+    Hit last{};           ///< This piece and all before it have been listed.
     float resume_at = 0;  ///< The entry of the nearest piece that found no room.
-    int listed = 0;
 };
 
 struct Searches {
     Stage stage;
     int count = 0;
     Lanes<Ray> rays;
-    Lanes<Hit> hits;
+    Lanes<Hit> hits;     ///< If null, the light of a ray that hits is put out.
     Lanes<Color> light;  ///< Null when the nearest hit is wanted.
     /// The rest are null in a scene without pieces.
-    Lanes<Backlog> backlog{};
+    Lanes<int> listed{};
     Lanes<Hit> pieces{};  ///< The first of each ray, then the second, and so on.
+    /// These two are also null where all pieces fit in one list.
+    Lanes<Backlog> backlog{};
     Lanes<Flag> unfinished{};
     bool resumes = false;
 
@@ -34,18 +35,19 @@ struct Searches {
 template <Query Wanted, bool Instanced, bool WithPieces>
 class Search {
 public:
+    /// Blocks that a multiprocessor is to hold, which limits their registers.
+    static constexpr int resident_blocks = Instanced ? 4 : WithPieces ? 6 : 8;
     static constexpr int stack_size = CompressedTree::deepest * (Instanced ? 2 : 1);
 
     /// False if there is nothing to do for this ray, and `finish` must not be called.
     __device__ bool begin(const Searches& all, int ray_index) {
         index = ray_index;
         if (WithPieces && all.resumes && !all.unfinished[index]) {
-            all.backlog.set(index, {});
+            all.listed.set(index, 0);
             return false;
         }
-        const bool wanted = Wanted == Query::nearest || !is_black(all.light[index]);
-        const Ray ray = wanted ? all.rays[index] : Ray{};
-        hit = first_guess(ray, wanted);
+        const Ray ray = all.rays[index];
+        hit = first_guess(ray, Wanted == Query::nearest || !is_black(all.light[index]));
         if constexpr (WithPieces) begin_list(all);
         if (!(hit.t > 0)) {
             finish(all);
@@ -67,10 +69,8 @@ public:
         const CompressedLeaf leaf = walk.next_leaf();
         if (Instanced && instance == between_instances) return enter_instance(all, leaf.id);
         if (WithPieces && leaf.is_item != 0) return list({walk.entry_to(leaf), leaf.id, instance});
-        const Hit found{walk.distance_to(leaf), leaf.id, Instanced ? instance : 0};
-        if (!precedes(found, hit)) return;
-        hit = found;
-        if constexpr (Wanted == Query::any) walk.leaves = Siblings::none();
+        walk.test(leaf, Instanced ? instance : 0, hit);
+        if (Wanted == Query::any && hit.found()) walk.leaves = Siblings::none();
     }
 
     /// Turns to what waits on the stack, if need be. False at the end.
@@ -92,16 +92,21 @@ public:
     }
 
     __device__ void finish(const Searches& all) const {
+        if (Wanted == Query::any && !WithPieces && all.hits.data == nullptr) {
+            if (hit.found()) all.light.set(index, 0);
+            return;
+        }
         all.hits.set(index, hit.found() ? hit : Hit{});
         if constexpr (WithPieces) {
-            Backlog backlog{nearest[pieces_at_once - 1], resume_at};
+            int listed = 0;
             const bool is_settled = Wanted == Query::any && hit.found();
             for (int k = 0; k < pieces_at_once; ++k) {
                 if (is_settled || !(nearest[k].t <= hit.t * TreeWalk::slack)) continue;
                 all.pieces.set(all.place_of(index, k), nearest[k]);
-                ++backlog.listed;
+                ++listed;
             }
-            all.backlog.set(index, backlog);
+            all.listed.set(index, listed);
+            if (all.backlog.data != nullptr) all.backlog.set(index, {nearest[pieces_at_once - 1], resume_at});
         }
     }
 
@@ -129,7 +134,7 @@ private:
     __device__ void begin_list(const Searches& all) {
         for (Hit& piece : nearest) piece = {};
         resume_at = infinity;
-        last = all.resumes ? all.backlog[index].last : Backlog{}.last;
+        last = all.resumes ? all.backlog[index].last : Hit{};
         if (all.resumes && all.hits[index].found()) hit = all.hits[index];
         for (int i = 0; i < all.stage.endless_count && hit.t > 0; ++i) {
             list({0, all.stage.endless[i].primitive, all.stage.endless[i].instance});
@@ -137,7 +142,7 @@ private:
     }
 
     __device__ void list(Hit piece) {
-        if (!precedes(last, piece)) return;
+        if (last.found() && !precedes(last, piece)) return;
         for (Hit& kept : nearest) {
             if (!precedes(piece, kept)) continue;
             const Hit later = kept;

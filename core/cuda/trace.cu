@@ -9,15 +9,14 @@ namespace {
 constexpr int warp_size = 32;
 constexpr int search_threads = 128;
 /// A warp takes new rays once this many of its threads are idle.
-
+constexpr int idle_threads_to_refill = 8;
 /// It tests leaves again, before any more nodes, while this many have some.
-int tunable(const char* name, int usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
+constexpr int threads_to_stay_at_leaves = 12;
 
 /// Each warp works through a run of rays.
 template <class Seeker>
-__global__ void __launch_bounds__(search_threads)
-    search_rays(const __grid_constant__ Searches all, int run, Counters* counters, int idle_threads_to_refill,
-                int threads_to_stay_at_leaves, int threads_to_start_leaves) {
+__global__ void __launch_bounds__(search_threads, Seeker::resident_blocks)
+    search_rays(const __grid_constant__ Searches all, int run, Counters* counters) {
     const int thread = static_cast<int>(blockIdx.x * search_threads + threadIdx.x);
     const uint32_t earlier_threads = (1U << thread % warp_size) - 1;
     int next = thread / warp_size * run;
@@ -37,10 +36,10 @@ __global__ void __launch_bounds__(search_threads)
         }
         if (idle == ~0U) break;
         if (busy && !search.at_leaf()) search.visit_node(stack);
-        int needed = min(threads_to_start_leaves, (__popc(~idle) + 2) / 3);
-        for (; __popc(__ballot_sync(~0U, busy && search.at_leaf())) >= needed; needed = threads_to_stay_at_leaves) {
+        do {
+            __syncwarp();
             if (busy && search.at_leaf()) search.visit_leaf(all);
-        }
+        } while (__popc(__ballot_sync(~0U, busy && search.at_leaf())) >= threads_to_stay_at_leaves);
         if (busy && !search.go_on(all, stack)) {
             search.finish(all);
             busy = false;
@@ -53,16 +52,13 @@ __global__ void __launch_bounds__(search_threads)
 template <bool Instanced, bool WithPieces>
 void launch_searches(WaveState& state, const Searches& all) {
     // Long runs keep a warp full, and many runs keep the GPU full.
-    static const int RUN = tunable("RUN", 8), A = tunable("REFILL", 8), B = tunable("STAY", 12),
-                     C = tunable("START", 1);
-    const int run = warp_size * clamp(all.count / (Wave::good_size / 2 / RUN), 1, RUN);
+    const int run = warp_size * clamp(all.count / (Wave::good_size / 32), 1, 16);
     const int blocks = (all.count - 1) / (run * (search_threads / warp_size)) + 1;
     if (all.light.data == nullptr) {
-        launch(search_rays<Search<Query::nearest, Instanced, WithPieces>>, blocks, search_threads, all, run, nullptr, A,
-               B, C);
+        launch(search_rays<Search<Query::nearest, Instanced, WithPieces>>, blocks, search_threads, all, run, nullptr);
     } else {
         launch(search_rays<Search<Query::any, Instanced, WithPieces>>, blocks, search_threads, all, run,
-               all.resumes ? nullptr : state.counters, A, B, C);
+               all.resumes ? nullptr : state.counters);
     }
 }
 
@@ -85,7 +81,7 @@ void test_pieces(WaveState& state, const Searches& all) {
         return all.hits[i].found() ? all.hits[i] : first_guess(all.rays[i], true);
     };
     for_each(all.count, [=] LUCIDA_GPU(Lane i) {
-        const int listed = i.index() < all.count ? all.backlog[i].listed : 0;
+        const int listed = i.index() < all.count ? all.listed[i] : 0;
         for (int k = 0; k < most; ++k) {
             const int place = all.place_of(i.index(), k);
             uint32_t entry = 0;
@@ -104,7 +100,7 @@ void test_pieces(WaveState& state, const Searches& all) {
     });
     state.upload.objects.call_pieces(&Primitive::intersect, tests, entries, segments, found);
     for_each_exactly(all.count, [=] LUCIDA_GPU(Lane i) {
-        const int listed = all.backlog[i].listed;
+        const int listed = all.listed[i];
         bool unfinished = false;
         if (listed > 0) {
             Hit best = best_so_far(i);
@@ -116,9 +112,10 @@ void test_pieces(WaveState& state, const Searches& all) {
             }
             if (best.found()) all.hits.set(i, best);
             const bool is_blocked = all.light.data != nullptr && best.found();
-            unfinished = !is_blocked && all.backlog[i].resume_at <= best.t * TreeWalk::slack;
+            unfinished =
+                !is_blocked && all.backlog.data != nullptr && all.backlog[i].resume_at <= best.t * TreeWalk::slack;
         }
-        all.unfinished.set(i, unfinished);
+        if (all.unfinished.data != nullptr) all.unfinished.set(i, unfinished);
     });
 }
 
@@ -131,23 +128,29 @@ void trace(WaveState& state, int count, Lanes<Ray> rays, Lanes<Hit> hits, Lanes<
 
     Wave wave(state);
     const Wave::Scope scope(wave);
-    all.backlog = wave.lanes<Backlog>(count);
+    all.listed = wave.lanes<int>(count);
     all.pieces = wave.lanes<Hit>(all.place_of(0, pieces_at_once));
-    all.unfinished = wave.lanes<Flag>(count);
+    const bool may_overflow = state.upload.most_pieces > pieces_at_once;
+    if (may_overflow) {
+        all.backlog = wave.lanes<Backlog>(count);
+        all.unfinished = wave.lanes<Flag>(count);
+    }
     do {
         launch_searches<true>(state, all);
         test_pieces(state, all);
         all.resumes = true;
-    } while (state.upload.most_pieces > pieces_at_once && Wave::compact(count, all.unfinished, {}) > 0);
+    } while (may_overflow && Wave::compact(count, all.unfinished, {}) > 0);
 }
 
 }  // namespace gpu
 
 void Wave::shadow(int count, Lanes<Ray> rays, Lanes<Color> light, Clear clear, Coherence /*coherence*/) {
+    const bool may_pass = state.upload.scene.may_pass(clear);
+    if (!may_pass && state.upload.most_pieces == 0) return gpu::trace(state, count, rays, {}, light);
     const Scope scope(*this);
     const auto hits = lanes<Hit>(count);
     gpu::trace(state, count, rays, hits, light);
-    if (!state.upload.scene.may_pass(clear)) {
+    if (!may_pass) {
         return for_each_exactly(count, [=] LUCIDA_GPU(Lane i) {
             if (hits[i].found()) light.set(i, 0);
         });

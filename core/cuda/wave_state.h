@@ -69,7 +69,8 @@ namespace gpu {
 std::span<const detail::BoundGroup> bind(WaveState& state, const Plan& plan, int count, Lanes<ObjectId> objects,
                                          Lanes<Surface> at);
 
-/// With `light`, it looks for any hit, and skips the lanes that are black.
+/// With `light`, it looks for any hit, and skips the lanes that are black. In a scene without pieces `hits` may then be
+/// null, and the light of a ray that hits is put out.
 void trace(WaveState& state, int count, Lanes<Ray> rays, Lanes<Hit> hits, Lanes<Color> light = {});
 
 }  // namespace gpu

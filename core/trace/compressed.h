@@ -17,24 +17,25 @@ struct alignas(16) CompressedNode {
     uint32_t planes[3][2][2] = {};  ///< By axis, then low or high: a byte for each slot.
 };
 
-/// One triangle, or an item with its box from `a` to `b`.
+/// The triangle abc and perhaps its neighbour dbc, or an item with its box from `a` to `b`.
 struct alignas(16) CompressedLeaf {
-    Vec3 a;
+    Vec3 a{};
     uint32_t id = 0;
-    Vec3 b;
+    Vec3 b{};
     uint32_t is_item = 0;
-    Vec3 c;
+    Vec3 c{};
+    uint32_t neighbour = ~0U;  ///< Its id, if there is one.
+    Vec3 d{};
 };
 
 struct CompressedTree {
-    /// The builder's limit, and a level each for its leaves and their triangles.
-    static constexpr int deepest = 52;
+    static constexpr int deepest = 64;
 
     std::vector<CompressedNode> nodes;  ///< The first is the root; empty if there is nothing.
     std::vector<CompressedLeaf> leaves;
 };
 
-/// Leaves hidden triangles out.
+/// Leaves hidden triangles out. Throws std::length_error past `deepest` levels.
 CompressedTree compress(const Hierarchy& hierarchy);
 
 }  // namespace lucida

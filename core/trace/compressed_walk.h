@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/compressed.h"
+#include "trace/traversal.h"
 
 namespace lucida {
 
@@ -82,22 +83,28 @@ public:
 
     LUCIDA_KERNEL CompressedLeaf next_leaf() { return tree.leaves[leaves.take(0)]; }
 
-    /// Infinite for a miss. It is watertight for the reasons that `covers_origin` gives.
-    LUCIDA_KERNEL float distance_to(const CompressedLeaf& triangle) const {
-        const Vec3 corner = triangle.a - origin;
-        const Vec2 a = projected(corner);
-        const Vec2 b = projected(triangle.b - origin);
-        const Vec2 c = projected(triangle.c - origin);
-        const float u = product(c.x, b.y) - product(c.y, b.x);
-        const float v = product(a.x, c.y) - product(a.y, c.x);
-        const float w = product(b.x, a.y) - product(b.y, a.x);
-        if ((u >= 0 && v >= 0 && w >= 0) == (u <= 0 && v <= 0 && w <= 0)) return infinity;
-        const Vec3 e = triangle.b - triangle.a;
-        const Vec3 f = triangle.c - triangle.a;
-        const Vec3 normal{difference(e.y, f.z, e.z, f.y), difference(e.z, f.x, e.x, f.z),
-                          difference(e.x, f.y, e.y, f.x)};
-        const float distance = dot(corner, normal) / dot(direction, normal);
-        return distance > 0 ? distance : infinity;
+    /// Improves on `best`. It is watertight for the reasons that `covers_origin` gives.
+    LUCIDA_KERNEL void test(const CompressedLeaf& leaf, uint32_t instance, Hit& best) const {
+        const Vec3 corner = leaf.b - origin;
+        const Vec2 b = projected(corner);
+        const Vec2 c = projected(leaf.c - origin);
+        const auto side = [](Vec2 p, Vec2 q) LUCIDA_LAMBDA { return product(p.x, q.y) - product(p.y, q.x); };
+        const auto covers = [&, u = side(c, b)](Vec2 apex) LUCIDA_LAMBDA {
+            const float v = side(apex, c);
+            const float w = side(b, apex);
+            return (min(min(u, v), w) >= 0) != (max(max(u, v), w) <= 0);
+        };
+        bool first = covers(projected(leaf.a - origin));
+        bool second = covers(projected(leaf.d - origin)) && leaf.neighbour != no_index;
+        // One loop for both, so that the threads of a warp share it.
+        for (; first || second; second &= first, first = false) {
+            const Vec3 e = leaf.c - leaf.b;
+            const Vec3 f = select(first, leaf.a, leaf.d) - leaf.b;
+            const Vec3 normal{difference(e.y, f.z, e.z, f.y), difference(e.z, f.x, e.x, f.z),
+                              difference(e.x, f.y, e.y, f.x)};
+            const Hit hit{dot(corner, normal) / dot(direction, normal), first ? leaf.id : leaf.neighbour, instance};
+            if (hit.t > 0 && precedes(hit, best)) best = hit;
+        }
     }
 
     /// No greater than where the ray enters an item's box.

@@ -118,9 +118,10 @@ public:
             [on = paths] LUCIDA_GPU(Lane i, Emission found) { return power_heuristic(on[i].pdf, found.pdf); });
     }
 
-    /// Ends the paths that have missed, or reached the depth `last(Lane)`. Says whether any is left.
+    /// Ends the paths that have missed, or reached the depth `last(Lane)`. Says whether any is left. If no more
+    /// than the share `may_idle` ends, they keep their lanes, and carry no light.
     template <class Last>
-    bool keep_until(Last last) {
+    bool keep_until(Last last, float may_idle = 0) {
         // A surface that lets the ray straight through can still lead to a light.
         const int grace = has(wave.facts().lobes, Lobe::straight) || limits.hide_emitters ? 1 : 0;
         const auto goes_on = wave.lanes<Flag>(count);
@@ -128,12 +129,19 @@ public:
             const int end = last(i);
             goes_on.set(i, at[i].primitive != no_index && on[i].depth - grace < end);
         });
+        if (may_idle > 0 &&
+            static_cast<float>(count - Wave::compact(count, goes_on, {})) <= may_idle * static_cast<float>(count)) {
+            for_each_exactly(count, [goes_on, throughputs = paths[&Path::throughput]] LUCIDA_GPU(Lane i) {
+                if (!goes_on[i]) throughputs.set(i, 0);
+            });
+            return true;
+        }
         count = Wave::compact(count, goes_on, {samples, rays, paths, extras, surfaces});
         return count > 0;
     }
 
-    bool keep_hits() {
-        return keep_until([last = limits.max_depth - 1] LUCIDA_GPU(Lane /*i*/) { return last; });
+    bool keep_hits(float may_idle = 0) {
+        return keep_until([last = limits.max_depth - 1] LUCIDA_GPU(Lane /*i*/) { return last; }, may_idle);
     }
 
     Junction shade() const {
@@ -148,7 +156,7 @@ public:
                              points.set(i, {.frame = points[i].frame, .wo = points[i].wo, .lobes = Lobe::straight});
                          });
         const auto steering = may_steer ? wave.lanes<Steering>(count) : Lanes<Steering>{};
-        if (may_steer) for_each(count, [=] LUCIDA_GPU(Lane i) { steering.set(i, {}); });
+        if constexpr (may_steer) for_each(count, [=](Lane i) { steering.set(i, {}); });
         return {shading, receivers_of(wave, shading, rays[&Ray::time]), for_light, for_bounce, steering};
     }
 
@@ -179,16 +187,16 @@ public:
         const auto weights = open_throughputs();
         wave.sample_lights(count, junction.receivers, junction.for_light, arriving);
         lower(arriving, weights);
-        const auto steering = junction.steering;
-        if (may_steer) {
-            for_each(count, [=, pdfs = arriving[&Illumination::pdf]] LUCIDA_GPU(Lane i) {
+        [[maybe_unused]] const auto steering = junction.steering;
+        if constexpr (may_steer) {
+            for_each(count, [=, pdfs = arriving[&Illumination::pdf]](Lane i) {
                 weights.set(i, weights[i] * steering[i].light_weight);
                 pdfs.set(i, pdfs[i] * steering[i].light_samples);
             });
         }
         const DirectLight direct = scatter_light(wave, junction.shading, arriving, weights, rays[&Ray::time]);
-        if (may_steer)
-            for_each(count, [=] LUCIDA_GPU(Lane i) { direct.light.set(i, steering[i].thinned(direct.light[i])); });
+        if constexpr (may_steer)
+            for_each(count, [=](Lane i) { direct.light.set(i, steering[i].thinned(direct.light[i])); });
         wave.shadow(count, direct.rays, direct.light);
         wave.add(count, samples, direct.light, Term::direct);
     }
@@ -213,10 +221,11 @@ public:
             const float strength = max_component(path.throughput) * path.unscale;
             const float survival = max(limit.survival(strength, path.depth), path.depth == old.depth ? 1.0F : 0.0F);
             const float chance = path.depth < limit.max_depth ? survival : 0;
+            const Ray next = at[i].bounce(bounce.wi, along[i].time, has(bounce.lobe, Lobe::straight));
             goes_on.set(i, min(strength, chance - junction.for_bounce[i].extra) > 0);
             path.throughput = path.throughput / survival;
             on.set(i, path);
-            along.set(i, at[i].bounce(bounce.wi, along[i].time, has(bounce.lobe, Lobe::straight)));
+            along.set(i, next);
         });
         count = Wave::compact(count, goes_on, {samples, rays, paths, extras});
         wave.trace(count, rays, hits);

@@ -2,8 +2,6 @@
 
 #include "scene/scene_data.h"
 #include "trace/compressed_walk.h"
-#include "trace/traversal.h"
-
 // After those, since Qt makes a macro of `slots`.
 #include "core/stage.h"
 
@@ -30,8 +28,7 @@ Hit walk_through(const CompressedTree& tree, const Ray& ray, std::set<uint32_t>*
         while (walk.leaves.any()) {
             const CompressedLeaf leaf = walk.next_leaf();
             if (leaf.is_item != 0 && items != nullptr) items->insert(leaf.id);
-            const Hit hit{leaf.is_item != 0 ? infinity : walk.distance_to(leaf), leaf.id};
-            if (precedes(hit, best)) best = hit;
+            if (leaf.is_item == 0) walk.test(leaf, 0, best);
         }
     }
     return best;

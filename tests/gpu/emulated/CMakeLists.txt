@@ -4,6 +4,7 @@ find_package(Boost REQUIRED COMPONENTS context)
 set(installation ${CMAKE_CURRENT_BINARY_DIR}/lib)
 
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/cuda/*.c[pu]* ${PROJECT_SOURCE_DIR}/core/steps/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/compressible[.]cpp$")
 set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
 add_library(emulated_cuda SHARED cuda_runtime.cpp ${sources})
 set_target_properties(emulated_cuda PROPERTIES OUTPUT_NAME lucida_cuda LIBRARY_OUTPUT_DIRECTORY ${installation}

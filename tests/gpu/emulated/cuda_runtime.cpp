@@ -1,4 +1,4 @@
-#include "cuda_runtime.h"
+#include "cuda/memory.h"
 
 #include <malloc.h>
 
@@ -105,3 +105,5 @@ cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
     *free = card_bytes - used_bytes;
     return cudaSuccess;
 }
+
+lucida::gpu::Memory lucida::gpu::allocate_chunk() { return allocate(chunk_size()); }

@@ -12,7 +12,12 @@ namespace lucida {
 
 /// Lanes come in blocks. Loops run over whole blocks, so a lane's result never depends on where it stands, and
 /// the lanes that pad the last block hold leftovers: a kernel must not crash on any input.
-inline constexpr int block_size = 16;
+#ifdef LUCIDA_CUDA
+inline constexpr int block_shift = 5;  // A warp, whose words fill a cache line.
+#else
+inline constexpr int block_shift = 4;
+#endif
+inline constexpr int block_size = 1 << block_shift;
 LUCIDA_KERNEL constexpr int blocks_for(int count) { return (count + block_size - 1) / block_size; }
 LUCIDA_KERNEL constexpr int padded(int count) { return blocks_for(count) * block_size; }
 
@@ -28,7 +33,7 @@ struct Lane {
     int block = 0;
     int offset = 0;
 
-    LUCIDA_KERNEL static constexpr Lane at(int index) { return {index >> 4, index & (block_size - 1)}; }
+    LUCIDA_KERNEL static constexpr Lane at(int index) { return {index >> block_shift, index & (block_size - 1)}; }
     LUCIDA_KERNEL constexpr int index() const { return block * block_size + offset; }
 };
 

@@ -41,8 +41,9 @@ inline DirectLight scatter_light(Wave& wave, const Shading& shading, Lanes<Illum
         const Illumination from = arriving[i];
         const Color light = weights[i] * from.weight * scattered[i].value *
                             power_heuristic(from.pdf, scattered[i].pdf * bounce_samples);
+        const Ray ray = from.shadow_ray(surfaces[i].scattering(from.direction), times[i]);
         direct.light.set(i, from.pdf > 0 && !is_black(weights[i]) ? light : Color(0));
-        direct.rays.set(i, from.shadow_ray(surfaces[i].scattering(from.direction), times[i]));
+        direct.rays.set(i, ray);
     });
     return direct;
 }
