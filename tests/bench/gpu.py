@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parent.parent.parent
 EXAMPLES = [ROOT / f"scenes/{name}.xml" for name in ("cornell-box", "materials", "whitted", "fog", "motion-blur")]
 SIDE, BLOCK, LIMIT = 96, 16, 0.03
 
