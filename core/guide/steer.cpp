@@ -71,8 +71,9 @@ void Trial::added(uint32_t slot, Color light, Term term) {
 }
 
 std::span<const Trial::Visit> Trial::end() {
-    for (auto visit = visits.rbegin(); visit != visits.rend(); ++visit) {
-        if (visit->before >= 0) visits[visit->before].bounce.light += visit->direct.light + visit->bounce.light;
+    for (std::size_t i = visits.size(); i-- > 0;) {
+        const Visit& visit = visits[i];
+        if (visit.before >= 0) visits[visit.before].bounce.light += visit.direct.light + visit.bounce.light;
     }
     return visits;
 }

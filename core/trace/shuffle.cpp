@@ -155,8 +155,8 @@ int compact_lanes(int count, Columns marks, std::initializer_list<Columns> array
 
         // One permutation both tops up the vector being filled and begins the next.
         const WideWords turn = (numbers - hn::Set(wide_words, filled)) & hn::Set(wide_words, wide_lanes - 1);
-        const auto order = hn::IndicesFromVec(
-            wide_words, hn::TableLookupLanes(hn::Compress(numbers, marked), hn::IndicesFromVec(wide_words, turn)));
+        const auto order = hn::IndicesFromVec(wide_words, hn::TableLookupLanes(compress(wide_words, numbers, marked),
+                                                                               hn::IndicesFromVec(wide_words, turn)));
         const auto old = lanes_below(0, filled);
         const int next = std::min(start + wide_lanes, first);
         for (const Columns& array : arrays) {

@@ -6,6 +6,8 @@
 #define HWY_BROKEN_EMU128 0
 #include <hwy/highway.h>
 
+#include <array>
+
 namespace lucida {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -17,10 +19,34 @@ inline constexpr int wide_lanes = static_cast<int>(hn::MaxLanes(wide_words));
 using WideWords = hn::Vec<decltype(wide_words)>;
 using WideFloats = hn::Vec<decltype(wide_floats)>;
 
+/// For each mask of eight lanes, the numbers of those that are set.
+inline constexpr auto lanes_in_mask = [] {
+    std::array<std::array<uint8_t, 8>, 256> table{};
+    for (unsigned mask = 0; mask < 256; ++mask) {
+        for (uint8_t lane = 0, place = 0; lane < 8; ++lane) {
+            if ((mask >> lane & 1U) != 0) table[mask][place++] = lane;
+        }
+    }
+    return table;
+}();
+
+/// Moves the chosen lanes to the front. Without AVX-512, Highway 1.0's own copies its table to the stack at each call.
+template <class D>
+HWY_INLINE hn::Vec<D> compress(D tag, hn::Vec<D> values, hn::Mask<D> chosen) {
+    if constexpr (HWY_TARGET <= HWY_AVX3 || hn::MaxLanes(D()) > 8) {
+        return hn::Compress(values, chosen);
+    } else {
+        uint8_t mask[8] = {};
+        hn::StoreMaskBits(tag, chosen, mask);
+        const auto lanes = hn::LoadU(hn::Rebind<uint8_t, D>(), lanes_in_mask[mask[0]].data());
+        return hn::TableLookupLanes(values, hn::IndicesFromVec(tag, hn::PromoteTo(hn::RebindToSigned<D>(), lanes)));
+    }
+}
+
 /// Appends the chosen lanes to a list, and writes up to a vector past its new end. Faster than a compressing store.
 template <class D>
 HWY_INLINE void append(D tag, hn::Vec<D> values, hn::Mask<D> chosen, hn::TFromD<D>* end) {
-    hn::StoreU(hn::Compress(values, chosen), tag, end);
+    hn::StoreU(compress(tag, values, chosen), tag, end);
 }
 
 template <class D>
