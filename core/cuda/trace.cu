@@ -68,6 +68,17 @@ void launch_searches(WaveState& state, const Searches& all) {
     launch_searches<false, WithPieces>(state, all);
 }
 
+__device__ Hit best_so_far(const Searches& all, Lane i) {
+    return all.hits[i].found() ? all.hits[i] : first_guess(all.rays[i], true);
+}
+
+/// What is left of a lane's ray, in an instance's space.
+__device__ Segment segment_in(const Searches& all, Lane i, uint32_t instance) {
+    const Ray ray = all.rays[i];
+    const Segment segment{ray.origin, 0, ray.direction, just_beyond(best_so_far(all, i).t)};
+    return instance == 0 ? segment : Unmap(all.stage.instances[instance].pose.at(ray.time))(segment);
+}
+
 /// Has the plugins test the listed pieces, and keeps the nearest hit.
 void test_pieces(WaveState& state, const Searches& all) {
     Wave wave(state);
@@ -77,9 +88,6 @@ void test_pieces(WaveState& state, const Searches& all) {
     const auto entries = wave.lanes<uint32_t>(tests);
     const auto segments = wave.lanes<Segment>(tests);
     const auto found = wave.lanes<Intersection>(tests);
-    const auto best_so_far = [all] LUCIDA_GPU(Lane i) {
-        return all.hits[i].found() ? all.hits[i] : first_guess(all.rays[i], true);
-    };
     for_each(all.count, [=] LUCIDA_GPU(Lane i) {
         const int listed = i.index() < all.count ? all.listed[i] : 0;
         for (int k = 0; k < most; ++k) {
@@ -87,12 +95,8 @@ void test_pieces(WaveState& state, const Searches& all) {
             uint32_t entry = 0;
             if (k < listed) {
                 const Hit piece = all.pieces[place];
-                const Ray ray = all.rays[i];
                 const Member& member = all.stage.member_of(piece.instance, piece.primitive);
-                Segment segment{ray.origin, 0, ray.direction, just_beyond(best_so_far(i).t)};
-                if (piece.instance != 0)
-                    segment = Unmap(all.stage.instances[piece.instance].pose.at(ray.time))(segment);
-                segments.set(place, member.to_local(segment));
+                segments.set(place, member.to_local(segment_in(all, i, piece.instance)));
                 if (member.first_entry != 0) entry = member.entry_of(piece.primitive);
             }
             entries.set(place, entry);
@@ -103,7 +107,7 @@ void test_pieces(WaveState& state, const Searches& all) {
         const int listed = all.listed[i];
         bool unfinished = false;
         if (listed > 0) {
-            Hit best = best_so_far(i);
+            Hit best = best_so_far(all, i);
             for (int k = 0; k < listed; ++k) {
                 const int place = all.place_of(i.index(), k);
                 const Hit hit{found[place].t, all.pieces[place].primitive, all.pieces[place].instance,

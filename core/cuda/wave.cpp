@@ -43,7 +43,7 @@ bool has_wrappers(const WaveState& wave) { return wave.upload.objects.wrapper_de
 // The inspector follows its one sample on the CPU.
 bool Wave::inspected() const { return false; }
 Unwatched::Unwatched(Wave& wave) : state(wave.internals()), recorder(nullptr) {}
-Unwatched::~Unwatched() = default;
+Unwatched::~Unwatched() {}
 
 void Wave::trace(int count, Lanes<Ray> rays, Lanes<Hit> hits, Coherence /*coherence*/) {
     gpu::trace(state, count, rays, hits);
