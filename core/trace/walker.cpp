@@ -134,8 +134,9 @@ private:
     }
 
     [[gnu::noinline]] void visit_nodes() {
-        each(at_node, [stack = links, distances = entries](Slot& slot, const std::byte* buffer, Link& link,
-                                                           std::ptrdiff_t /*i*/) LUCIDA_LAMBDA {
+        Link* const stack = links;
+        [[maybe_unused]] float* const distances = entries;
+        each(at_node, [=](Slot& slot, const std::byte* buffer, Link& link, std::ptrdiff_t /*i*/) LUCIDA_LAMBDA {
             const auto& node = follow<BvhNode>(buffer, link);
             const Aim& aim = slot.aim;
             const auto* const offsets = reinterpret_cast<const uint8_t*>(&aim.near_planes);
@@ -191,17 +192,19 @@ private:
                  hn::Store(hn::IfThenElse(ahead, distance, all(infinity)), fan_floats, found + i * fan);
              });
         if (!start.hidden.empty()) drop_hidden();
-        each(at_leaf, [stack = links, distances = entries, found = leaf_distances](
-                          Slot& slot, const std::byte* buffer, Link& link, std::ptrdiff_t i) LUCIDA_LAMBDA {
-            const V distance = hn::Load(fan_floats, found + i * fan);
-            if constexpr (Wanted == Query::any) {
-                // Place zero is the bottom of the first stack.
-                link = --slot.top & ~note_any(slot, follow<BvhLeaf>(buffer, link), distance);
-            } else {
-                note_nearest(slot, follow<BvhLeaf>(buffer, link), distance);
-                link = pop_nearer(slot, stack, distances);
-            }
-        });
+        [[maybe_unused]] Link* const stack = links;
+        [[maybe_unused]] float* const distances = entries;
+        each(at_leaf, [=, found = leaf_distances](Slot& slot, const std::byte* buffer, Link& link, std::ptrdiff_t i)
+                          LUCIDA_LAMBDA {
+                              const V distance = hn::Load(fan_floats, found + i * fan);
+                              if constexpr (Wanted == Query::any) {
+                                  // Place zero is the bottom of the first stack.
+                                  link = --slot.top & ~note_any(slot, follow<BvhLeaf>(buffer, link), distance);
+                              } else {
+                                  note_nearest(slot, follow<BvhLeaf>(buffer, link), distance);
+                                  link = pop_nearer(slot, stack, distances);
+                              }
+                          });
         move_on(at_leaf);
     }
 

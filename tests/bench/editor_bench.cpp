@@ -1,4 +1,5 @@
 /// How quickly the editor answers: editor_bench [SCENE]. Without a scene, it makes one of 100,000 objects.
+/// With SCENE SIDE SAMPLES, it only prints the seconds that a square viewport takes to those samples, and to save.
 #include "editor/driver.h"
 #include "model/placement.h"
 #include "ui/theme.h"
@@ -167,6 +168,17 @@ struct Bench {
     std::mt19937 random{1};
 };
 
+int time_scene(Driver& driver, const std::filesystem::path& scene, int samples) {
+    QElapsedTimer clock;
+    clock.start();
+    driver.open(scene);
+    Driver::wait_until([&] { return driver.viewport.frame().samples >= samples; });
+    const double shown = milliseconds(clock);
+    driver.window.storage().save_as(scene.string() + ".saved.xml");
+    printf("%f %f\n", shown / 1000, (milliseconds(clock) - shown) / 1000);
+    return 0;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -181,7 +193,9 @@ int main(int argc, char** argv) try {
 
     Driver driver(registry, {1920, 1100});
     driver.viewport.setFixedSize(1280, 720);
+    if (argc == 4) driver.viewport.setFixedSize(std::stoi(argv[2]), std::stoi(argv[2]));
     idle(300);
+    if (argc == 4) return time_scene(driver, scene, std::stoi(argv[3]));
 
     Bench bench{driver, driver.window.catalog(), given ? 40 : 10};
     QElapsedTimer clock;
