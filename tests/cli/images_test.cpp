@@ -147,6 +147,18 @@ private Q_SLOTS:
         QCOMPARE(read_bitmap(registry, box.path("a.exr")).floats.at(0).alpha, 0.5F);
     }
 
+    void reads_portable_maps_as_programs_write_them() {
+        for (const QByteArray header : {"P6 2 1 255\n", "P6\n# By a program\n2 1\n255\n", "P6\r\n2 1\r\n255\r\n"}) {
+            box.write("a.ppm", header + "\n\2\3\4\5\6");
+            QCOMPARE(read_bitmap(registry, box.path("a.ppm")).bytes, std::vector({0xff03020aU, 0xff060504U}));
+        }
+        box.write("grey.pfm", "Pf\n1 2\n1.0\n" + QByteArray::fromHex("3f80000040000000"));
+        const Bitmap grey = read_bitmap(registry, box.path("grey.pfm"));
+        QVERIFY(grey.floats.at(0).color == Color(2) && grey.floats.at(1).color == Color(1));
+        box.write("short.ppm", "P6 60000 60000 255\n123");
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, read_bitmap(registry, box.path("short.ppm")));
+    }
+
     void shows_every_byte_as_srgb_defines_it() {
         Image ramp{256, 1, {"R", "G", "B"}};
         for (int byte = 0; byte < 256; ++byte) {

@@ -175,6 +175,22 @@ private Q_SLOTS:
                                    &Rgba::color, &Rgba::color));
     }
 
+    void the_gpu_switch_shows_the_device_that_renders() {
+        Driver& d = with_small_scene();
+        bool has_card = true;
+        try {
+            require_device(Device::cuda);
+        } catch (const DeviceError&) {
+            has_card = false;
+        }
+        auto* const gpu = d.window.findChild<QAction*>("gpu");
+        gpu->trigger();
+        d.settle();
+        QCOMPARE(gpu->isChecked(), has_card);
+        QCOMPARE(d.window.findChild<RenderPage*>()->command().contains("--device cuda"), has_card);
+        if (has_card) gpu->trigger();
+    }
+
     void each_gizmo_is_one_undo_step() {
         Driver& d = with_small_scene();
         d.click_at({0, 0, 1});
