@@ -62,12 +62,13 @@ private:
         const auto rays = wave.lanes<Ray>(count);
         const auto hits = wave.lanes<Hit>(count);
         const auto at = junction.shading.surfaces;
+        const Lobe needed = side > 0 ? Lobe::diffuse : Lobe::transmission;
         for_each(count, [=, points = junction.shading.points, from = junction.receivers, wanted = gathers,
                          size = radius](Lane i) {
             const ShadingPoint point = points[i];
             const Vec3 up = at[i].normal * (side * sign(dot(point.frame.to_world(point.wo), at[i].normal)));
-            const bool lit = wanted[i] && has(point.lobes, side > 0 ? Lobe::diffuse : Lobe::transmission);
-            rays.set(i, {at[i].leaving(up), lit ? size : 0, up, from[i].time});
+            const float reach = min(wanted[i] ? size : 0, has(point.lobes, needed) ? size : 0);
+            rays.set(i, {at[i].leaving(up), reach, up, from[i].time});
         });
         wave.trace(count, rays, hits);
         for_each(count, [=](Lane i) {
