@@ -51,6 +51,16 @@ private:
     bool may_have_line_feed = false;
 };
 
+/// Neither format holds metadata.
+class NetpbmFormat : public ImageFormat {
+public:
+    std::optional<std::map<std::string, std::string>> metadata(const std::filesystem::path& /*file*/) const override {
+        return std::map<std::string, std::string>();
+    }
+
+    bool writes(std::string_view /*extension*/) const override { return true; }
+};
+
 inline std::string netpbm_header(std::string_view magic, const Image& image, std::string_view scale) {
     return std::string(magic) + '\n' + std::to_string(image.width) + ' ' + std::to_string(image.height) + '\n' +
            std::string(scale) + '\n';

@@ -6,7 +6,7 @@ namespace lucida {
 namespace {
 
 /// Rows run from the bottom, and a negative scale means little-endian.
-class Pfm final : public ImageFormat {
+class Pfm final : public NetpbmFormat {
 public:
     std::optional<Bitmap> read(const std::filesystem::path& file) const override {
         Netpbm source(file);
@@ -25,12 +25,6 @@ public:
         }
         return bitmap;
     }
-
-    std::optional<std::map<std::string, std::string>> metadata(const std::filesystem::path& /*file*/) const override {
-        return std::map<std::string, std::string>();
-    }
-
-    bool writes(std::string_view /*extension*/) const override { return true; }
 
     void write(const std::filesystem::path& file, const Image& image, const Display& /*display*/) const override {
         write_stream(file, [&](std::ofstream& stream) {

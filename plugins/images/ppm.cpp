@@ -3,7 +3,7 @@
 namespace lucida {
 namespace {
 
-class Ppm final : public ImageFormat {
+class Ppm final : public NetpbmFormat {
 public:
     /// Those with a byte for each channel; OpenImageIO takes the rest.
     std::optional<Bitmap> read(const std::filesystem::path& file) const override {
@@ -18,12 +18,6 @@ public:
         }
         return bitmap;
     }
-
-    std::optional<std::map<std::string, std::string>> metadata(const std::filesystem::path& /*file*/) const override {
-        return std::map<std::string, std::string>();
-    }
-
-    bool writes(std::string_view /*extension*/) const override { return true; }
 
     void write(const std::filesystem::path& file, const Image& image, const Display& display) const override {
         std::string bytes = netpbm_header("P6", image, "255");
