@@ -66,7 +66,7 @@ public:
     }
 
     __device__ void visit_leaf(const Searches& all) {
-        const CompressedLeaf leaf = walk.next_leaf();
+        const Quad leaf = walk.next_leaf();
         if (Instanced && instance == between_instances) return enter_instance(all, leaf.id);
         if (WithPieces && leaf.is_item != 0) return list({walk.entry_to(leaf), leaf.id, instance});
         walk.test(leaf, Instanced ? instance : 0, hit);

@@ -22,7 +22,7 @@ TreeCopy upload_tree(const Tree& tree) {
     TreeCopy copy;
     const CompressedTree compressed = compress(tree.hierarchy);
     copy.shapes = {upload_tree(copy.store, compressed), copy.store.upload(tree.records), nullptr, tree.triangles};
-    copy.items = std::ranges::count(compressed.leaves, 1U, &CompressedLeaf::is_item);
+    copy.items = std::ranges::count(compressed.leaves, 1U, &Quad::is_item);
 
     std::vector<Vertex> vertices;
     std::vector<std::size_t> firsts;

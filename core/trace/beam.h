@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/layout.h"
+#include "trace/quad_test.h"
 
 namespace lucida {
 
@@ -9,7 +10,7 @@ namespace lucida {
 /// Shirley 2006). An axis along which the rays go both ways rules out nothing.
 class Beam {
 public:
-    Beam(const WideFloats (&origin)[3], const WideFloats (&inverse)[3], hn::Mask<decltype(wide_floats)> active) {
+    Beam(const WideVec3& origin, const WideVec3& inverse, hn::Mask<decltype(wide_floats)> active) {
         const WideFloats endless = hn::Set(wide_floats, infinity);
         const auto least = [&](WideFloats v) {
             return hn::GetLane(hn::MinOfLanes(wide_floats, hn::IfThenElse(active, v, endless)));

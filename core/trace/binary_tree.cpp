@@ -1,52 +1,107 @@
 #include "trace/binary_tree.h"
 
-#include "trace/layout.h"
+#include "trace/reinsertion.h"
 
-#include <tbb/parallel_for.h>
+#if LUCIDA_EMBREE >= 4
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
 
 #include <algorithm>
+#include <queue>
+
+#include <stdexcept>
 
 namespace lucida {
 namespace {
 
 using Branch = BinaryTree::Branch;
 
-float area_of(const Bounds& box) {
-    const Vec3 size = box.size();
-    return dot(size, {size.y, size.z, size.x});
+/// The least summed area of the nodes in a branch, when it takes one slot of its parent, up to two, and so on.
+using Costs = std::array<float, fan - 1>;
+
+struct Fork : Branch {
+    Costs costs{};
+    Branch* left = nullptr;
+    Branch* right = nullptr;
+};
+
+static_assert(sizeof(Reference) == sizeof(RTCBuildPrimitive) &&
+              offsetof(Reference, high) == offsetof(RTCBuildPrimitive, upper_x) &&
+              offsetof(Reference, link) == offsetof(RTCBuildPrimitive, primID));
+
+RTCDevice device() {
+    static RTCDevice const shared = rtcNewDevice(nullptr);
+    return shared;
 }
 
-Bounds joined(Bounds a, const Bounds& b) { return a.add(b), a; }
-
-Corners corners_in(const BvhLeaf& leaf, int lane) {
-    const auto corner = [&](int k) {
-        return Vec3{leaf.corners[k][0][lane], leaf.corners[k][1][lane], leaf.corners[k][2][lane]};
-    };
-    return {corner(0), corner(1), corner(2)};
+template <class T>
+Branch* allocate(RTCThreadLocalAllocator allocator) {
+    return new (rtcThreadLocalAlloc(allocator, sizeof(T), alignof(T))) T;
 }
 
-/// The one corner of `own` that `other` lacks; negative unless they share just an edge.
-int apex_of(const Corners& own, const Corners& other) {
-    const auto is_apart = [&](Vec3 corner) { return std::ranges::count(other, corner) == 0; };
-    return std::ranges::count_if(own, is_apart) == 1
-               ? static_cast<int>(std::ranges::find_if(own, is_apart) - own.begin())
-               : -1;
+const Costs& costs_of(const Branch& branch) {
+    static constexpr Costs none{};
+    return branch.is_leaf() ? none : static_cast<const Fork&>(branch).costs;
 }
 
-/// The cheapest way to share some slots between the halves of a branch: its cost, and the left's share.
-std::pair<float, int> best_split(const Branch& branch, int slots) {
-    std::pair best{branch.left->costs[0] + branch.right->costs[slots - 2], 1};
-    for (int left = 2; left < slots; ++left)
-        best = std::min(best, {branch.left->costs[left - 1] + branch.right->costs[slots - left - 1], left});
+/// The cheapest way to share some slots between the halves of a fork: its cost, and the left's share.
+std::pair<float, int> best_split(const Fork& fork, int slots) {
+    const Costs& left = costs_of(*fork.left);
+    const Costs& right = costs_of(*fork.right);
+    std::pair best{left[0] + right[slots - 2], 1};
+    for (int share = 2; share < slots; ++share) {
+        const float cost = left[share - 1] + right[slots - share - 1];
+        if (cost < best.first) best = {cost, share};
+    }
     return best;
 }
 
-void spread(const Branch& branch, int slots, const Branch**& next) {
-    const int left = best_split(branch, slots).second;
-    for (auto [half, share] : {std::pair{branch.left, left}, {branch.right, slots - left}}) {
-        while (share > 1 && half->costs[share - 1] == half->costs[share - 2]) --share;
+void join(Fork& fork, Branch* left, Branch* right) {
+    fork.left = left;
+    fork.right = right;
+    fork.box = left->box;
+    fork.box.add(right->box);
+    fork.costs[0] = area_of(fork.box) + best_split(fork, fan).first;
+    for (int slots = 2; slots < fan; ++slots)
+        fork.costs[slots - 1] = min(best_split(fork, slots).first, fork.costs[slots - 2]);
+}
+
+/// Rays spend most steps among the largest boxes, so only this many forks are rearranged.
+Branch* with_better_top(Branch* root, std::size_t forks) {
+    std::vector<Branch*> branches;
+    std::vector<Knot> knots;
+    std::priority_queue<std::pair<float, int>> closed;
+    const auto add = [&](Branch* branch, int parent) {
+        const auto index = static_cast<int>(knots.size());
+        branches.push_back(branch);
+        knots.push_back({branch->box, parent});
+        if (!branch->is_leaf()) closed.emplace(area_of(branch->box), index);
+        return index;
+    };
+    for (add(root, Knot::none); forks > 0 && !closed.empty(); --forks) {
+        const int index = closed.top().second;
+        closed.pop();
+        const auto& fork = static_cast<const Fork&>(*branches[index]);
+        const std::array halves{add(fork.left, index), add(fork.right, index)};
+        knots[index].halves = halves;
+    }
+    const std::function<Branch*(int)> rejoin = [&](int index) {
+        const auto [left, right] = knots[index].halves;
+        if (left != Knot::none) join(static_cast<Fork&>(*branches[index]), rejoin(left), rejoin(right));
+        return branches[index];
+    };
+    return rejoin(reinsert_all(knots));
+}
+
+void spread(const Fork& fork, int slots, const Branch**& next) {
+    const int left = best_split(fork, slots).second;
+    for (auto [half, share] : {std::pair{fork.left, left}, {fork.right, slots - left}}) {
+        const Costs& costs = costs_of(*half);
+        while (share > 1 && costs[share - 1] == costs[share - 2]) --share;
         if (share > 1) {
-            spread(*half, share, next);
+            spread(static_cast<const Fork&>(*half), share, next);
         } else {
             *next++ = half;
         }
@@ -55,94 +110,42 @@ void spread(const Branch& branch, int slots, const Branch**& next) {
 
 }  // namespace
 
-BinaryTree::BinaryTree(const Hierarchy& hierarchy) : source(hierarchy) {
-    if (source.root != no_link) root = add(source.root, source.bounds, 0);
-}
-
-const Branch* BinaryTree::add(Link link, const Bounds& box, int depth) {
-    if (kind_of(link) == LinkKind::item) return &*branches.push_back({.box = box, .link = link});
-    if (kind_of(link) == LinkKind::leaf) return join(add_triangles(link, box));
-    const auto& node = follow<BvhNode>(source.buffer->data(), link);
-    Family family{};
-    const auto add_child = [&](int i) {
-        const auto side = [&](int s) { return Vec3{node.planes[0][s][i], node.planes[1][s][i], node.planes[2][s][i]}; };
-        if (node.children[i] != no_link) family[i] = add(node.children[i], {side(0), side(1)}, depth + 1);
+BinaryTree::BinaryTree(std::span<Reference> references, bool hurry) : owner(rtcNewBVH(device()), rtcReleaseBVH) {
+    RTCBuildArguments arguments = rtcDefaultBuildArguments();
+    arguments.buildQuality = hurry ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
+    arguments.maxBranchingFactor = 2;
+    arguments.minLeafSize = arguments.maxLeafSize = 1;
+    // Embree gives up at this depth, which no scene of finite floats reaches.
+    arguments.maxDepth = 1024;
+    arguments.bvh = owner.get();
+    arguments.primitives = reinterpret_cast<RTCBuildPrimitive*>(references.data());
+    arguments.primitiveCount = arguments.primitiveArrayCapacity = references.size();
+    arguments.createNode = [](RTCThreadLocalAllocator allocator, unsigned /*count*/, void*) -> void* {
+        return allocate<Fork>(allocator);
     };
-    if (depth < 3) {
-        tbb::parallel_for(0, fan, add_child);
-    } else {
-        for (int i = 0; i < fan; ++i) add_child(i);
-    }
-    return join(family);
-}
-
-/// Two that share an edge and most of a box become one leaf.
-BinaryTree::Family BinaryTree::add_triangles(Link link, const Bounds& within) {
-    const auto& leaf = follow<BvhLeaf>(source.buffer->data(), link);
-    std::array<Bounds, fan> boxes;
-    for (int i = 0; i < fan; ++i) {
-        if (leaf.ids[i] == BvhLeaf::unused || source.hides(leaf.ids[i])) continue;
-        Bounds box;
-        for (const Vec3 corner : corners_in(leaf, i)) box.add(corner);
-        const Vec3 margin = splat(4 * rounding_error * max_component(max(abs(box.low), abs(box.high))));
-        boxes[i] = {max(box.low - margin, within.low), min(box.high + margin, within.high)};
-    }
-    Family family{};
-    for (int8_t i = 0; i < fan; ++i) {
-        if (boxes[i].empty()) continue;
-        Branch branch{.box = boxes[i], .link = link, .triangles = {i, -1}};
-        float best = 0.9F;
-        for (auto k = static_cast<int8_t>(i + 1); k < fan; ++k) {
-            const float share = area_of(joined(boxes[i], boxes[k])) / (area_of(boxes[i]) + area_of(boxes[k]));
-            if (boxes[k].empty() || !(share < best)) continue;
-            if (apex_of(corners_in(leaf, i), corners_in(leaf, k)) < 0 ||
-                apex_of(corners_in(leaf, k), corners_in(leaf, i)) < 0)
-                continue;
-            best = share;
-            branch.triangles[1] = k;
-        }
-        if (branch.triangles[1] >= 0) branch.box.add(std::exchange(boxes[branch.triangles[1]], {}));
-        family[i] = &*branches.push_back(branch);
-    }
-    return family;
-}
-
-/// Pairs them up, each time the two with the smallest box.
-const Branch* BinaryTree::join(Family family) {
-    for (auto size = std::remove(family.begin(), family.end(), nullptr) - family.begin(); size > 1; --size) {
-        std::tuple best{infinity, 0, 1};
-        for (int i = 0; i < size; ++i) {
-            for (int k = i + 1; k < size; ++k)
-                best = std::min(best, {area_of(joined(family[i]->box, family[k]->box)), i, k});
-        }
-        const auto [area, i, k] = best;
-        Branch pair{joined(family[i]->box, family[k]->box), family[i], family[k]};
-        pair.costs[0] = area + best_split(pair, slots).first;
-        for (int share = 2; share < slots; ++share)
-            pair.costs[share - 1] = min(best_split(pair, share).first, pair.costs[share - 2]);
-        family[i] = &*branches.push_back(pair);
-        family[k] = family[size - 1];
-    }
-    return family[0];
+    arguments.setNodeChildren = [](void* node, void** halves, unsigned /*count*/, void*) {
+        join(*static_cast<Fork*>(static_cast<Branch*>(node)), static_cast<Branch*>(halves[0]),
+             static_cast<Branch*>(halves[1]));
+    };
+    arguments.setNodeBounds = [](void*, const RTCBounds**, unsigned, void*) {};
+    arguments.createLeaf = [](RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* member, std::size_t /*count*/,
+                              void*) -> void* {
+        const auto& reference = *reinterpret_cast<const Reference*>(member);
+        return &(*allocate<Branch>(allocator) = {reference.box(), reference.link});
+    };
+    auto* const built = static_cast<Branch*>(rtcBuildBVH(&arguments));
+    if (built == nullptr) throw std::runtime_error("there is not enough memory to build the scene's tree");
+    root = with_better_top(built, hurry ? 0 : std::min<std::size_t>(references.size() / 8 + 32, 2048));
 }
 
 BinaryTree::Family BinaryTree::children_of(const Branch& branch) {
     Family family{&branch};
     const Branch** next = family.data();
-    if (branch.left != nullptr) spread(branch, slots, next);
+    if (!branch.is_leaf()) spread(static_cast<const Fork&>(branch), fan, next);
+    // Shadow rays try the last first, which is to be the quickest to search.
+    const auto steps_within = [](const Branch* child) { return costs_of(*child)[0] / (area_of(child->box) + 1e-30F); };
+    std::ranges::stable_sort(family.data(), next, std::greater(), steps_within);
     return family;
-}
-
-CompressedLeaf BinaryTree::leaf_of(const Branch& branch) const {
-    const auto [first, second] = branch.triangles;
-    if (first < 0) return {.a = branch.box.low, .id = number_of(branch.link), .b = branch.box.high, .is_item = 1};
-    const auto& leaf = follow<BvhLeaf>(source.buffer->data(), branch.link);
-    const Corners own = corners_in(leaf, first);
-    if (second < 0) return {.a = own[0], .id = leaf.ids[first], .b = own[1], .c = own[2]};
-    const Corners other = corners_in(leaf, second);
-    const int apex = apex_of(own, other);
-    return {own[apex],           leaf.ids[first],  own[(apex + 1) % 3],       0,
-            own[(apex + 2) % 3], leaf.ids[second], other[apex_of(other, own)]};
 }
 
 }  // namespace lucida

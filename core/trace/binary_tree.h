@@ -1,45 +1,36 @@
-/// A Hierarchy taken apart into pairs, down to leaves of one or two triangles, and the best way to regroup those
-/// eight to a node (the dynamic programme of Ylitie, Karras and Laine 2017).
+/// Embree's binary tree over some references, and the best way to regroup it into wide nodes (the dynamic programme of
+/// Ylitie, Karras and Laine 2017, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs").
 #pragma once
 
-#include "trace/compressed.h"
+#include "trace/layout.h"
+#include "trace/references.h"
 
-#include <tbb/concurrent_vector.h>
+struct RTCBVHTy;
 
 namespace lucida {
 
 class BinaryTree {
 public:
-    static constexpr int slots = 8;
-
     struct Branch {
         Bounds box;
-        const Branch* left = nullptr;  ///< Null for a leaf.
-        const Branch* right = nullptr;
-        Link link = no_link;  ///< A leaf's item, or the BvhLeaf that holds its triangles.
-        std::array<int8_t, 2> triangles{-1, -1};
-        /// The least summed area of the nodes in it, when it takes one slot of its parent, up to two, and so on.
-        std::array<float, slots - 1> costs{};
+        Link link = no_link;  ///< A leaf's quad or item.
+
+        bool is_leaf() const { return link != no_link; }
     };
 
-    /// Null where a slot is free.
-    using Family = std::array<const Branch*, slots>;
+    /// The free slots come last, and are null.
+    using Family = std::array<const Branch*, fan>;
 
-    explicit BinaryTree(const Hierarchy& hierarchy);
+    /// Reorders the references, of which there must be some.
+    BinaryTree(std::span<Reference> references, bool hurry);
 
     /// What the node that stands for a branch holds.
     static Family children_of(const Branch& branch);
-    CompressedLeaf leaf_of(const Branch& branch) const;
 
-    const Branch* root = nullptr;  ///< Null if all is hidden.
+    const Branch* root = nullptr;
 
 private:
-    const Branch* add(Link link, const Bounds& box, int depth);
-    Family add_triangles(Link link, const Bounds& within);
-    const Branch* join(Family family);
-
-    const Hierarchy& source;
-    tbb::concurrent_vector<Branch> branches;
+    std::shared_ptr<RTCBVHTy> owner;
 };
 
 }  // namespace lucida

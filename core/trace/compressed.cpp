@@ -1,4 +1,6 @@
-#include "trace/binary_tree.h"
+#include "trace/compressed.h"
+
+#include "trace/layout.h"
 
 #include <tbb/parallel_for.h>
 
@@ -7,13 +9,29 @@
 namespace lucida {
 namespace {
 
-using Branch = BinaryTree::Branch;
-using Family = BinaryTree::Family;
-constexpr int slots = BinaryTree::slots;
+constexpr int slots = 8;
+
+struct Child {
+    Bounds box;
+    Link link = no_link;
+};
+using Family = std::array<Child, slots>;
+
+/// The free slots come last.
+Family family_of(const Hierarchy& hierarchy, uint32_t number) {
+    const BvhNode& node = hierarchy.nodes[number];
+    Family family;
+    for (int i = 0, count = 0; i < fan; ++i) {
+        const Link link = node.children[i];
+        if (kind_of(link) != LinkKind::quad || !hierarchy.hides(hierarchy.quads[number_of(link)].id))
+            family[count++] = {node.box_of(i), link};
+    }
+    return family;
+}
 
 Bounds box_of(const Family& family) {
     Bounds all;
-    for (const Branch* child : family) all.add(child != nullptr ? child->box : Bounds{});
+    for (const Child& child : family) all.add(child.box);
     return all;
 }
 
@@ -21,27 +39,28 @@ Bounds box_of(const Family& family) {
 Family arranged(Family waiting) {
     const Vec3 center = box_of(waiting).center();
     std::array<std::array<float, slots>, slots> fits{};
-    for (int i = 0; i < slots && waiting[i] != nullptr; ++i) {
+    for (int i = 0; i < slots && waiting[i].link != no_link; ++i) {
         for (int slot = 0; slot < slots; ++slot)
-            fits[i][slot] = dot(waiting[i]->box.center() - center, Bounds::around({}, 1).corner(slot));
+            fits[i][slot] = dot(waiting[i].box.center() - center, Bounds::around({}, 1).corner(slot));
     }
     for (Family placed{};;) {
         int best = -1;
         int best_slot = 0;
         for (int i = 0; i < slots; ++i) {
-            for (int slot = 0; slot < slots && waiting[i] != nullptr; ++slot) {
-                if (placed[slot] != nullptr || (best >= 0 && fits[i][slot] <= fits[best][best_slot])) continue;
+            for (int slot = 0; slot < slots && waiting[i].link != no_link; ++slot) {
+                if (placed[slot].link != no_link || (best >= 0 && fits[i][slot] <= fits[best][best_slot])) continue;
                 best = i;
                 best_slot = slot;
             }
         }
         if (best < 0) return placed;
-        placed[best_slot] = std::exchange(waiting[best], nullptr);
+        placed[best_slot] = std::exchange(waiting[best], {});
     }
 }
 
-void fill(CompressedNode& node, const Family& family, const BinaryTree& source, CompressedLeaf* next_leaf) {
+void fill(CompressedNode& node, const Family& family, const Hierarchy& source, Quad* next_leaf) {
     const Bounds all = box_of(family);
+    if (all.empty()) return;
     // Traversal reads a plane to within a 256th of a step, so each gets a margin.
     constexpr double margin = 0.02;
     const auto step_for = [&](int axis) {
@@ -54,10 +73,13 @@ void fill(CompressedNode& node, const Family& family, const BinaryTree& source, 
     node.step_z_masks = bits_of(step.z);
 
     for (unsigned slot = 0; slot < slots; ++slot) {
-        if (family[slot] == nullptr) continue;
-        const Branch& child = *family[slot];
-        node.step_z_masks |= (child.left != nullptr ? 1U : 0x100U) << slot;
-        if (child.left == nullptr) *next_leaf++ = source.leaf_of(child);
+        const Child& child = family[slot];
+        if (child.link == no_link) continue;
+        const uint32_t number = number_of(child.link);
+        node.step_z_masks |= (kind_of(child.link) == LinkKind::node ? 1U : 0x100U) << slot;
+        if (kind_of(child.link) == LinkKind::quad) *next_leaf++ = source.quads[number];
+        if (kind_of(child.link) == LinkKind::item)
+            *next_leaf++ = {.a = child.box.low, .id = number, .b = child.box.high, .is_item = 1};
         for (int axis = 0; axis < 3; ++axis) {
             const auto steps_to = [&](Vec3 p) { return (double{p[axis]} - node.origin[axis]) / step[axis]; };
             node.planes[axis][0][slot / 4] |= static_cast<uint32_t>(steps_to(child.box.low) - margin) << slot % 4 * 8;
@@ -70,14 +92,13 @@ void fill(CompressedNode& node, const Family& family, const BinaryTree& source, 
 }  // namespace
 
 CompressedTree compress(const Hierarchy& hierarchy) {
-    const BinaryTree source(hierarchy);
     CompressedTree tree;
-    std::vector<const Branch*> level(source.root != nullptr ? 1 : 0, source.root);
+    std::vector<uint32_t> level(hierarchy.nodes != nullptr ? 1 : 0);
     for (int depth = 0; !level.empty(); ++depth) {
         if (depth == CompressedTree::deepest) throw std::length_error("the scene's tree is too deep for the GPU");
         std::vector<Family> families(level.size());
         tbb::parallel_for(std::size_t{0}, level.size(),
-                          [&](std::size_t i) { families[i] = arranged(BinaryTree::children_of(*level[i])); });
+                          [&](std::size_t i) { families[i] = arranged(family_of(hierarchy, level[i])); });
         tree.nodes.resize(tree.nodes.size() + level.size());
         const auto nodes = std::span(tree.nodes).last(level.size());
         level.clear();
@@ -85,14 +106,14 @@ CompressedTree compress(const Hierarchy& hierarchy) {
         for (std::size_t i = 0; i < families.size(); ++i) {
             nodes[i].first_node = static_cast<uint32_t>(tree.nodes.size() + level.size());
             nodes[i].first_leaf = static_cast<uint32_t>(leaves);
-            for (const Branch* child : families[i]) {
-                if (child != nullptr && child->left != nullptr) level.push_back(child);
-                leaves += child != nullptr && child->left == nullptr ? 1 : 0;
+            for (const Child& child : families[i]) {
+                if (kind_of(child.link) == LinkKind::node) level.push_back(number_of(child.link));
+                leaves += kind_of(child.link) != LinkKind::node && child.link != no_link ? 1 : 0;
             }
         }
         tree.leaves.resize(leaves);
         tbb::parallel_for(std::size_t{0}, families.size(), [&](std::size_t i) {
-            fill(nodes[i], families[i], source, tree.leaves.data() + nodes[i].first_leaf);
+            fill(nodes[i], families[i], hierarchy, tree.leaves.data() + nodes[i].first_leaf);
         });
     }
     return tree;

@@ -17,22 +17,11 @@ struct alignas(16) CompressedNode {
     uint32_t planes[3][2][2] = {};  ///< By axis, then low or high: a byte for each slot.
 };
 
-/// The triangle abc and perhaps its neighbour dbc, or an item with its box from `a` to `b`.
-struct alignas(16) CompressedLeaf {
-    Vec3 a{};
-    uint32_t id = 0;
-    Vec3 b{};
-    uint32_t is_item = 0;
-    Vec3 c{};
-    uint32_t neighbour = ~0U;  ///< Its id, if there is one.
-    Vec3 d{};
-};
-
 struct CompressedTree {
     static constexpr int deepest = 64;
 
     std::vector<CompressedNode> nodes;  ///< The first is the root; empty if there is nothing.
-    std::vector<CompressedLeaf> leaves;
+    std::vector<Quad> leaves;
 };
 
 /// Leaves hidden triangles out. Throws std::length_error past `deepest` levels.

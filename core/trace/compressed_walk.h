@@ -8,7 +8,7 @@ namespace lucida {
 
 struct TreeView {
     const CompressedNode* nodes = nullptr;  ///< Null for an empty tree.
-    const CompressedLeaf* leaves = nullptr;
+    const Quad* leaves = nullptr;
 };
 
 /// Those children of one node that a ray has yet to visit. It has no initialisers, so that a stack costs nothing.
@@ -81,10 +81,10 @@ public:
         leaves = {node.first_leaf, (entered & leaf_slots) << 8U | leaf_slots};
     }
 
-    LUCIDA_KERNEL CompressedLeaf next_leaf() { return tree.leaves[leaves.take(0)]; }
+    LUCIDA_KERNEL Quad next_leaf() { return tree.leaves[leaves.take(0)]; }
 
     /// Improves on `best`. It is watertight for the reasons that `covers_origin` gives.
-    LUCIDA_KERNEL void test(const CompressedLeaf& leaf, uint32_t instance, Hit& best) const {
+    LUCIDA_KERNEL void test(const Quad& leaf, uint32_t instance, Hit& best) const {
         const Vec3 corner = leaf.b - origin;
         const Vec2 b = projected(corner);
         const Vec2 c = projected(leaf.c - origin);
@@ -108,7 +108,7 @@ public:
     }
 
     /// No greater than where the ray enters an item's box.
-    LUCIDA_KERNEL float entry_to(const CompressedLeaf& item) const {
+    LUCIDA_KERNEL float entry_to(const Quad& item) const {
         const Vec3 low = item.a - origin;
         const Vec3 high = item.b - origin;
         const Vec3 entry = min({low.x * inverse.x, low.y * inverse.y, low.z * inverse.z},

@@ -38,6 +38,10 @@ public:
 
     std::byte* data() const { return start; }
     std::size_t size() const { return length; }
+    template <class T>
+    std::span<T> as() const {
+        return {reinterpret_cast<T*>(start), length / sizeof(T)};
+    }
 
 private:
     void swap(Buffer& other) noexcept;

@@ -1,4 +1,5 @@
 #include "trace/beam.h"
+#include "trace/quad_test.h"
 #include "trace/traversal.h"
 
 #include <bit>
@@ -8,47 +9,37 @@ namespace {
 
 using V = WideFloats;
 
-/// What all rays need to know of a leaf.
-struct Triangles {
-    HWY_INLINE explicit Triangles(const BvhLeaf& source) : leaf(&source) {
-        FanFloats corners[3][3];
-        FanFloats planes[3];
-        for (int k = 0; k < 9; ++k) corners[k / 3][k % 3] = hn::Load(fan_floats, source.corners[k / 3][k % 3]);
-        plane_normal(corners, planes);
-        for (int axis = 0; axis < 3; ++axis) {
-            hn::Store(planes[axis], fan_floats, normals[axis]);
-            const auto next = [&](int corner) { return hn::LoadU(fan_floats, &source.corners[corner][axis][1]); };
-            fanned &= bits_of_mask(hn::And(corners[0][axis] == next(0), corners[2][axis] == next(1)));
-        }
-    }
+HWY_INLINE WideVec3 normal_of(const Quad& quad, const Vec3& apex) {
+    return plane_normal(in_all_lanes(apex), in_all_lanes(quad.b), in_all_lanes(quad.c));
+}
 
-    alignas(64) float normals[3][fan];
-    const BvhLeaf* leaf;
-    uint32_t fanned = (1U << (fan - 1)) - 1;  ///< A bit for each triangle abc that is followed by acd, as in a quad.
-};
-
-/// A tiny tree's leaves and items as one list. Testing all their boxes at once is quicker than waiting for each in
-/// turn.
+/// A tiny tree's quads and items as one list. Testing all their boxes at once is quicker than waiting for each in turn.
 struct Twigs {
     struct Twig {
         const BvhNode* node;
         int child;
-        const Triangles* triangles;  ///< Null for an item.
+        Link link;
+        Vec3 normals[2];
     };
 
-    [[gnu::noinline]] void add(const std::byte* buffer, Link link, Triangles* leaves) {
-        const auto& node = follow<BvhNode>(buffer, link);
-        for (int child = 0; child < fan; ++child) {
-            const Link below = node.children[child];
-            if (kind_of(below) == LinkKind::node) add(buffer, below, leaves);
-            if (kind_of(below) == LinkKind::item) list[count++] = {&node, child, nullptr};
-            if (kind_of(below) != LinkKind::leaf) continue;
-            list[count] = {&node, child, new (leaves + count) Triangles(follow<BvhLeaf>(buffer, below))};
-            ++count;
+    [[gnu::noinline]] explicit Twigs(const Hierarchy& hierarchy) {
+        for (const BvhNode& node :
+             std::span(hierarchy.nodes, hierarchy.leaves <= tiny_tree ? hierarchy.node_count : 0)) {
+            for (int child = 0; child < fan; ++child) {
+                const Link link = node.children[child];
+                if (kind_of(link) == LinkKind::item) list[count++] = {&node, child, link, {}};
+                if (kind_of(link) != LinkKind::quad) continue;
+                const Quad& quad = hierarchy.quads[number_of(link)];
+                const auto normal = [&](const Vec3& apex) {
+                    const WideVec3 n = normal_of(quad, apex);
+                    return Vec3{hn::GetLane(n[0]), hn::GetLane(n[1]), hn::GetLane(n[2])};
+                };
+                list[count++] = {&node, child, link, {normal(quad.a), normal(quad.d)}};
+            }
         }
     }
 
-    Twig list[tiny_tree]{};
+    Twig list[tiny_tree];
     int count = 0;
 };
 
@@ -62,33 +53,19 @@ public:
     };
 
     Packet(const Tree& through, Lanes<Ray> block_rays, Lanes<Hit> block_hits, int first_lane, Scratch& scratch)
-        : tree(through),
+        : sights(columns(block_rays, first_lane, 0), columns(block_rays, first_lane, 4)),
+          tree(through),
           rays(block_rays),
           hits(block_hits),
           lane{0, first_lane},
           segments(scratch.lanes<Segment>(block_size)),
           found(scratch.lanes<Intersection>(block_size)) {
-        V size[3];
         for (int axis = 0; axis < 3; ++axis) {
-            origin[axis] = column(rays, axis);
-            direction[axis] = column(rays, 4 + axis);
-            size[axis] = hn::Abs(direction[axis]);
-            inverse[axis] = all(1) / hn::CopySign(hn::Max(size[axis], all(1e-20F)), direction[axis]);
-            shift[axis] = hn::Neg(origin[axis] * inverse[axis]);
+            const V along = sights.direction[axis];
+            inverse[axis] = all(1) / hn::CopySign(hn::Max(hn::Abs(along), all(1e-20F)), along);
+            shift[axis] = hn::Neg(sights.origin[axis] * inverse[axis]);
         }
-        // The shear of the single-ray test as two rows of a matrix, since each lane has its own main axis.
-        const auto z_leads = hn::And(size[2] >= size[0], size[2] >= size[1]);
-        const auto y_leads = hn::AndNot(z_leads, size[1] >= size[0]);
-        const decltype(z_leads) leads[3] = {hn::Not(hn::Or(z_leads, y_leads)), y_leads, z_leads};
-        for (int axis = 0; axis < 3; ++axis) {
-            const int next = (axis + 1) % 3;
-            const int last = (axis + 2) % 3;
-            shear_x[axis] = hn::IfThenElse(leads[axis], hn::Neg(direction[next] * inverse[axis]),
-                                           hn::IfThenElseZero(leads[last], all(1)));
-            shear_y[axis] = hn::IfThenElse(leads[axis], hn::Neg(direction[last] * inverse[axis]),
-                                           hn::IfThenElseZero(leads[next], all(1)));
-        }
-        t = column(hits, 0);
+        t = column(hits, first_lane, 0);
         primitive = hn::Load(wide_words, &hits.word(lane, 1));
     }
 
@@ -100,16 +77,17 @@ public:
         if (first < 0) return;
         const Vec3 heading = rays[lane.offset + static_cast<int>(first)].direction;
         const int octant = (heading.x < 0 ? 1 : 0) + (heading.y < 0 ? 2 : 0) + (heading.z < 0 ? 4 : 0);
-        const std::byte* const buffer = tree.hierarchy.buffer->data();
-        const Beam beam(origin, inverse, inside);
-        Waiting* top = push_children(follow<BvhNode>(buffer, tree.hierarchy.root), beam, octant, stack);
+        const BvhNode* const nodes = tree.hierarchy.nodes;
+        const Beam beam(sights.origin, inverse, inside);
+        Waiting* top = push_children(nodes[0], beam, octant, stack);
         while (top != stack) {
             const Link link = (--top)->link;
             if (hn::AllFalse(wide_floats, hn::Load(wide_floats, top->entry) < t * all(box_slack))) continue;
             if (kind_of(link) == LinkKind::node) {
-                top = push_children(follow<BvhNode>(buffer, link), beam, octant, top);
-            } else if (kind_of(link) == LinkKind::leaf) {
-                intersect(Triangles(follow<BvhLeaf>(buffer, link)));
+                top = push_children(nodes[number_of(link)], beam, octant, top);
+            } else if (kind_of(link) == LinkKind::quad) {
+                const Quad& quad = tree.hierarchy.quads[number_of(link)];
+                intersect(quad, [&](int which) LUCIDA_LAMBDA { return normal_of(quad, which == 0 ? quad.a : quad.d); });
             } else {
                 intersect(number_of(link), scratch);
             }
@@ -125,16 +103,24 @@ public:
             entered |= uint64_t{!hn::AllFalse(wide_floats, entry < all(infinity))} << i;
         }
         for (; entered != 0; entered &= entered - 1) {
-            const auto& [node, child, triangles] = twigs.list[std::countr_zero(entered)];
-            triangles != nullptr ? intersect(*triangles) : intersect(number_of(node->children[child]), scratch);
+            const Twigs::Twig& twig = twigs.list[std::countr_zero(entered)];
+            if (kind_of(twig.link) == LinkKind::item) {
+                intersect(number_of(twig.link), scratch);
+            } else {
+                intersect(tree.hierarchy.quads[number_of(twig.link)],
+                          [&](int which) LUCIDA_LAMBDA { return in_all_lanes(twig.normals[which]); });
+            }
         }
         store_hits();
     }
 
 private:
     static V all(float x) { return hn::Set(wide_floats, x); }
-    V column(Columns columns, int word) const {
-        return hn::BitCast(wide_floats, hn::Load(wide_words, &columns.word(lane, word)));
+    static V column(Columns from, int first_lane, int word) {
+        return hn::BitCast(wide_floats, hn::Load(wide_words, &from.word({0, first_lane}, word)));
+    }
+    static WideVec3 columns(Columns from, int first_lane, int word) {
+        return {column(from, first_lane, word), column(from, first_lane, word + 1), column(from, first_lane, word + 2)};
     }
 
     static void put(V values, Columns columns, int word) {
@@ -177,34 +163,13 @@ private:
         return top;
     }
 
-    HWY_INLINE void intersect(const Triangles& triangles) {
-        const BvhLeaf& leaf = *triangles.leaf;
-        const auto& normals = triangles.normals;
-        V x[3];
-        V y[3];
-        V apex[3];
-        const auto project = [&](int i, int c, V(&corner)[3]) LUCIDA_LAMBDA {
-            for (int axis = 0; axis < 3; ++axis) corner[axis] = all(leaf.corners[c][axis][i]) - origin[axis];
-            x[c] = dot(corner, shear_x);
-            y[c] = dot(corner, shear_y);
-        };
-        const auto test = [&](int i) LUCIDA_LAMBDA {
-            V corner[3];
-            project(i, 2, corner);
-            if (tree.hierarchy.hides(leaf.ids[i])) return;
-            const V normal[3] = {all(normals[0][i]), all(normals[1][i]), all(normals[2][i])};
-            const V distance = dot(apex, normal) / dot(direction, normal);
-            consider(hn::And(covers_origin(x, y), distance > all(0)), distance, leaf.ids[i]);
-        };
-        for (int i = 0; i < fan && leaf.ids[i] != BvhLeaf::unused; ++i) {
-            project(i, 1, apex);
-            project(i, 0, apex);
-            test(i);
-            if ((triangles.fanned >> i & 1U) == 0) continue;
-            x[1] = x[2];
-            y[1] = y[2];
-            test(++i);
-        }
+    template <class Normal>
+    HWY_INLINE void intersect(const Quad& quad, const Normal& normal) {
+        if (tree.hierarchy.hides(quad.id)) return;
+        const auto [first, second, to_edge] =
+            sights.cover(in_all_lanes(quad.a), in_all_lanes(quad.b), in_all_lanes(quad.c), in_all_lanes(quad.d));
+        consider(sights.distance(first, to_edge, normal(0)), quad.id);
+        consider(sights.distance(second, to_edge, normal(1)), quad.neighbour);
     }
 
     void intersect(uint32_t piece, Scratch& scratch) {
@@ -214,12 +179,11 @@ private:
         const Batch<Segment, Intersection> batch{wide_lanes, segments, found,
                                                  scratch.columns(block_size, member.row_words)};
         const Affine& map = member.to_local.inverse;
+        const WideVec3 offset = sights.origin - in_all_lanes(map.origin);
         for (int axis = 0; axis < 3; ++axis) {
-            const V row[3] = {all(map.x[axis]), all(map.y[axis]), all(map.z[axis])};
-            const V offset[3] = {origin[0] - all(map.origin.x), origin[1] - all(map.origin.y),
-                                 origin[2] - all(map.origin.z)};
-            put(member.is_mapped ? dot(row, offset) : origin[axis], segments, axis);
-            put(member.is_mapped ? dot(row, direction) : direction[axis], segments, 4 + axis);
+            const WideVec3 row = in_all_lanes({map.x[axis], map.y[axis], map.z[axis]});
+            put(member.is_mapped ? dot(row, offset) : sights.origin[axis], segments, axis);
+            put(member.is_mapped ? dot(row, sights.direction) : sights.direction[axis], segments, 4 + axis);
         }
         put(all(0), segments, 3);
         put(t * all(just_beyond(1)), segments, 7);
@@ -230,31 +194,28 @@ private:
 
         const V distance = hn::BitCast(wide_floats, hn::Load(wide_words, &found.word({}, 0)));
         Word* const part = &hits.word(lane, 3);
-        hn::Store(hn::IfThenElse(consider(distance > all(0), distance, piece), hn::Load(wide_words, &found.word({}, 1)),
-                                 hn::Load(wide_words, part)),
+        const auto taken = consider(hn::IfThenElse(distance > all(0), distance, all(infinity)), piece);
+        hn::Store(hn::IfThenElse(taken, hn::Load(wide_words, &found.word({}, 1)), hn::Load(wide_words, part)),
                   wide_words, part);
     }
 
     /// Takes the candidates that precede the hits so far, and says which those are.
-    HWY_INLINE auto consider(hn::Mask<decltype(wide_floats)> candidates, V distance, uint32_t number) {
+    HWY_INLINE auto consider(V distance, uint32_t number) {
         const WideWords id = hn::Set(wide_words, number);
-        auto nearer = distance < t;
+        auto hit = distance < t;
         if constexpr (Wanted == Query::nearest) {
-            nearer = hn::Or(nearer, hn::And(distance == t, hn::RebindMask(wide_floats, id < primitive)));
+            hit = hn::Or(hit, hn::And(distance == t, hn::RebindMask(wide_floats, id < primitive)));
         }
-        const auto hit = hn::And(candidates, nearer);
+
         t = hn::IfThenElse(hit, Wanted == Query::any ? all(0) : distance, t);
         primitive = hn::IfThenElse(hn::RebindMask(wide_words, hit), id, primitive);
         found_here = hn::Or(found_here, hn::RebindMask(wide_words, hit));
         return hn::RebindMask(wide_words, hit);
     }
 
-    V origin[3];
-    V direction[3];
-    V inverse[3];
-    V shift[3];
-    V shear_x[3];
-    V shear_y[3];
+    Sights sights;
+    WideVec3 inverse;
+    WideVec3 shift;
     V t;
     WideWords primitive;
     hn::Mask<decltype(wide_words)> found_here = hn::FirstN(wide_words, 0);
@@ -270,9 +231,7 @@ template <Query Wanted>
 [[gnu::flatten]] void trace_all(const Tree& tree, Scratch& scratch, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
     const Scratch::Scope scope(scratch);
     auto* const stack = scratch.array<typename Packet<Wanted>::Waiting>(tree.hierarchy.stack_depth);
-    Twigs twigs;
-    if (tree.primitives <= tiny_tree)
-        twigs.add(tree.hierarchy.buffer->data(), tree.hierarchy.root, scratch.array<Triangles>(tiny_tree));
+    const Twigs twigs(tree.hierarchy);
     for (int first = 0; first < count; first += wide_lanes) {
         const Scratch::Scope packet_scope(scratch);
         const int offset = first % block_size;

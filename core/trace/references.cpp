@@ -16,34 +16,33 @@ Bounds padded_part(const Bounds& part, const Bounds& whole) {
     return {part.low - pad, part.high + pad};
 }
 
-Bounds box_of(const Corners& c) { return {min(c[0], min(c[1], c[2])), max(c[0], max(c[1], c[2]))}; }
+Bounds box_of(const Quad& q) { return {min(min(q.a, q.b), min(q.c, q.d)), max(max(q.a, q.b), max(q.c, q.d))}; }
 
-/// The boxes of a triangle's parts on the two sides of a plane, within `box`.
-std::array<Bounds, 2> split_triangle(const Corners& corners, const Bounds& box, int axis, float position) {
+/// The boxes of a quad's parts on the two sides of a plane, within `box`.
+std::array<Bounds, 2> split_quad(const Quad& q, const Bounds& box, int axis, float position) {
     std::array<Bounds, 2> sides;
-    for (int i = 0; i < 3; ++i) {
-        const Vec3 a = corners[i];
-        const Vec3 b = corners[(i + 1) % 3];
-        if (a[axis] <= position) sides[0].add(a);
-        if (a[axis] >= position) sides[1].add(a);
-        if ((a[axis] < position) != (b[axis] < position)) {
-            for (Bounds& side : sides) side.add(lerp(a, b, (position - a[axis]) / (b[axis] - a[axis])));
-        }
+    for (const Vec3 corner : {q.a, q.b, q.c, q.d}) {
+        if (corner[axis] <= position) sides[0].add(corner);
+        if (corner[axis] >= position) sides[1].add(corner);
+    }
+    for (const auto& [a, b] : {std::pair{q.a, q.b}, {q.a, q.c}, {q.b, q.c}, {q.d, q.b}, {q.d, q.c}}) {
+        if ((a[axis] < position) == (b[axis] < position)) continue;
+        for (Bounds& side : sides) side.add(lerp(a, b, (position - a[axis]) / (b[axis] - a[axis])));
     }
     for (Bounds& side : sides) {
-        const Bounds grown = padded_part(side, box_of(corners));
+        const Bounds grown = padded_part(side, box_of(q));
         side = {max(grown.low, box.low), min(grown.high, box.high)};
     }
     return sides;
 }
 
-/// Cuts the boxes of triangles before the build (Karras and Aila 2013, "Fast Parallel Construction of High-Quality
+/// Cuts the boxes of quads before the build (Karras and Aila 2013, "Fast Parallel Construction of High-Quality
 /// Bounding Volume Hierarchies"). Cuts follow one grid, so that neighbours share them. Embree's own spatial splits
 /// trace about as fast, but take twice as long to build and can abort on thin boxes.
 class Cutter {
 public:
-    Cutter(const BuildInput& source, const Bounds& bounds)
-        : input(source), origin(bounds.low), cell(max_component(bounds.size()) / grid) {}
+    Cutter(std::span<const Quad> source, const Bounds& bounds)
+        : quads(source), origin(bounds.low), cell(max_component(bounds.size()) / grid) {}
 
     /// Appends at most `room` pieces to the list, and returns its new end.
     Reference* run(std::span<Reference> list, std::size_t room) const {
@@ -56,7 +55,7 @@ public:
         }
         tbb::parallel_for(std::size_t{0}, list.size(), [&](std::size_t i) {
             const std::span extra(list.data() + starts[i], starts[i + 1] - starts[i]);
-            if (!extra.empty()) cut(input.corners(list[i].id), list[i], extra);
+            if (!extra.empty()) cut(quads[number_of(list[i].link)], list[i], extra);
         });
         return std::remove_if(list.data() + list.size(), list.data() + starts.back(),
                               [](const Reference& r) { return r.box().empty(); });
@@ -89,55 +88,61 @@ private:
         return best;
     }
 
-    /// By the area that endless cutting would take off the box, and by how high up in the tree its plane lies.
+    /// By the area that endless cutting would take off the box, and by how high up in the tree its plane lies. Cutting
+    /// one that fills half its box would cost more nodes than it saves tests.
     float priority(const Reference& reference) const {
-        if (reference.id >= input.triangles) return 0;
-        const Corners c = input.corners(reference.id);
-        const Vec3 shadows = abs(cross((c[1] - c[0]) / cell, (c[2] - c[0]) / cell)) / 2;
+        if (kind_of(reference.link) != LinkKind::quad) return 0;
+        const Quad& q = quads[number_of(reference.link)];
+        const auto shadows_of = [&](Vec3 apex) { return abs(cross((q.b - apex) / cell, (q.c - apex) / cell)) / 2; };
+        const Vec3 shadows = shadows_of(q.a) + (q.neighbour != Quad::alone ? shadows_of(q.d) : Vec3{});
         const Vec3 size = reference.box().size() / cell;
-        const float waste = size.x * (size.y + size.z) + size.y * size.z - shadows.x - shadows.y - shadows.z;
+        const float waste = size.x * (size.y + size.z) + size.y * size.z - 2 * (shadows.x + shadows.y + shadows.z);
         return std::cbrt(clamp(waste, 0.0F, 1e20F) * static_cast<float>(1 << plane_of(reference.box()).level));
     }
 
-    void cut(const Corners& corners, Reference& piece, std::span<Reference> extra) const {
+    void cut(const Quad& quad, Reference& piece, std::span<Reference> extra) const {
         if (extra.empty()) return;
         const Plane plane = plane_of(piece.box());
-        const auto sides = split_triangle(corners, piece.box(), plane.axis, plane.position);
+        const auto sides = split_quad(quad, piece.box(), plane.axis, plane.position);
         if (plane.level == 0 || sides[0].empty() || sides[1].empty())
-            return void(std::ranges::fill(extra, Reference({}, 0)));
+            return void(std::ranges::fill(extra, Reference({}, no_link)));
         const float low = max_component(sides[0].size());
         const float share = clamp(low / (low + max_component(sides[1].size())), 0.0F, 1.0F);
         const auto below = static_cast<std::size_t>(std::lround(static_cast<float>(extra.size() - 1) * share));
-        extra[0] = {sides[1], piece.id};
-        piece = {sides[0], piece.id};
-        cut(corners, piece, extra.subspan(1, below));
-        cut(corners, extra[0], extra.subspan(1 + below));
+        extra[0] = {sides[1], piece.link};
+        piece = {sides[0], piece.link};
+        cut(quad, piece, extra.subspan(1, below));
+        cut(quad, extra[0], extra.subspan(1 + below));
     }
 
-    const BuildInput& input;
+    std::span<const Quad> quads;
     Vec3 origin;
     float cell;
 };
 
 }  // namespace
 
-Bounds padded_box(const BuildInput& input, uint32_t id) {
-    const Bounds box = id < input.triangles ? box_of(input.corners(id)) : input.item_bounds(id);
-    return padded_part(box, box);
-}
-
-std::span<Reference> make_references(const BuildInput& input, Buffer& memory, Bounds& bounds) {
-    const std::size_t room = input.hurry || input.count <= tiny_tree ? 0 : std::min(input.triangles / 3, 200'000U);
-    memory = Buffer((input.count + room) * sizeof(Reference));
-    auto* const list = reinterpret_cast<Reference*>(memory.data());
-    tbb::parallel_for(0U, input.count, [&](uint32_t id) { list[id] = {padded_box(input, id), id}; });
+std::span<Reference> make_references(const BuildInput& input, std::span<const Quad> quads, Buffer& memory) {
+    const std::size_t count = quads.size() + input.items;
+    const std::size_t cuts = std::min<std::size_t>({quads.size(), quads.size() / 3 + 4096, 200'000});
+    const std::size_t room = input.hurry || count <= tiny_tree ? 0 : cuts;
+    memory = Buffer((count + room) * sizeof(Reference));
+    Reference* const list = memory.as<Reference>().data();
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+        const auto item = static_cast<uint32_t>(i - quads.size() + input.triangles.count);
+        const Bounds box = i < quads.size() ? box_of(quads[i]) : input.item_bounds(item);
+        list[i] = {padded_part(box, box),
+                   i < quads.size() ? make_link(LinkKind::quad, i) : make_link(LinkKind::item, item)};
+    });
     // Embree's builder squares coordinates.
     const auto unusable = [](const Reference& r) {
         return !r.box().finite() || max_component(max(abs(r.low), abs(r.high))) > 1e18F;
     };
-    const std::span whole(list, std::remove_if(list, list + input.count, unusable));
+    const std::span whole(list, std::remove_if(list, list + count, unusable));
+    if (room == 0) return whole;
+    Bounds bounds;
     for (const Reference& reference : whole) bounds.add(reference.box());
-    return room == 0 ? whole : std::span(list, Cutter(input, bounds).run(whole, room));
+    return {list, Cutter(quads, bounds).run(whole, room)};
 }
 
 }  // namespace lucida

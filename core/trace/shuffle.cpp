@@ -1,46 +1,11 @@
 #include "trace/shuffle.h"
 
-#include "trace/simd.h"
+#include "trace/transpose.h"
 
 #include <algorithm>
 
 namespace lucida {
 namespace {
-
-/// Quarter q of the vector holds four words of `row(first + 4 q)`.
-template <class D, class Row>
-HWY_INLINE hn::Vec<D> load_quarters(D tag, const Row& row, int first) {
-    if constexpr (hn::MaxLanes(D()) == 4) {
-        return hn::LoadU(tag, row(first));
-    } else {
-        const hn::Half<D> half;
-        return hn::Combine(tag, load_quarters(half, row, first + static_cast<int>(hn::MaxLanes(half))),
-                           load_quarters(half, row, first));
-    }
-}
-
-template <class D, class Row>
-HWY_INLINE void store_quarters(D tag, hn::Vec<D> words, const Row& row, int first) {
-    if constexpr (hn::MaxLanes(D()) == 4) {
-        hn::StoreU(words, tag, row(first));
-    } else {
-        const hn::Half<D> half;
-        store_quarters(half, hn::LowerHalf(half, words), row, first);
-        store_quarters(half, hn::UpperHalf(half, words), row, first + static_cast<int>(hn::MaxLanes(half)));
-    }
-}
-
-/// Transposes the 4 x 4 words in each quarter.
-HWY_INLINE void transpose(WideWords (&v)[4]) {
-    const WideWords a = hn::InterleaveLower(wide_words, v[0], v[2]);
-    const WideWords b = hn::InterleaveLower(wide_words, v[1], v[3]);
-    const WideWords c = hn::InterleaveUpper(wide_words, v[0], v[2]);
-    const WideWords d = hn::InterleaveUpper(wide_words, v[1], v[3]);
-    v[0] = hn::InterleaveLower(wide_words, a, b);
-    v[1] = hn::InterleaveUpper(wide_words, a, b);
-    v[2] = hn::InterleaveLower(wide_words, c, d);
-    v[3] = hn::InterleaveUpper(wide_words, c, d);
-}
 
 template <class Row>
 HWY_INLINE void rows_to_columns(int count, const Row& row, Columns out) {
@@ -48,9 +13,7 @@ HWY_INLINE void rows_to_columns(int count, const Row& row, Columns out) {
         Word* const column = &out.word(Lane::at(first), 0);
         for (std::ptrdiff_t word = 0; word < out.width; word += 4) {
             const auto part = [&](int lane) { return row(first, lane) + word; };
-            WideWords v[4];
-            for (int k = 0; k < 4; ++k) v[k] = load_quarters(wide_words, part, k);
-            transpose(v);
+            const std::array v = load_columns(part);
             for (int k = 0; k < 4; ++k) hn::Store(v[k], wide_words, column + (word + k) * block_size);
         }
     }
@@ -97,7 +60,7 @@ void store_rows(int count, Columns in, Word* first, std::ptrdiff_t stride) {
     for (int start = 0; start < padded(count); start += wide_lanes) {
         const Word* const column = &in.word(Lane::at(start), 0);
         for (std::ptrdiff_t word = 0; word < in.width; word += 4) {
-            WideWords v[4];
+            std::array<WideWords, 4> v;
             for (int k = 0; k < 4; ++k) v[k] = hn::Load(wide_words, column + (word + k) * block_size);
             transpose(v);
             const auto part = [&](int lane) { return first + start * stride + word + lane * stride; };

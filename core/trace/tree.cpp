@@ -7,7 +7,7 @@
 namespace lucida {
 namespace {
 
-/// Links have 30 bits for cache lines, and a triangle can take two or three.
+/// Links have 30 bits for a number.
 constexpr std::size_t most_primitives = 300'000'000;
 
 bool is_mesh(const Placement& placement) { return !placement.primitive->mesh.triangles.empty(); }
@@ -63,9 +63,9 @@ Tree::Tree(std::span<const Placement> placements, bool hurry) {
         if (is_mesh(members[index])) place_mesh(members[index], mapped[index], list + members[index].first, index);
     });
 
-    hierarchy = build_hierarchy({.count = primitives,
-                                 .triangles = triangles,
-                                 .corners = [this](uint32_t id) { return corners(id); },
+    hierarchy = build_hierarchy({.triangles = {triangles, [this](uint32_t id) { return corners(id); },
+                                               [this](uint32_t id) { return records[id].member; }},
+                                 .items = primitives - triangles,
                                  .item_bounds =
                                      [this](uint32_t id) {
                                          const Member& member = member_of(id);

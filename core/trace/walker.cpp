@@ -1,288 +1,271 @@
 /// Interleaved traversal. Rays wait in lists by what they need next, and each list is advanced by one step in a
 /// loop without branches that depend on a ray, so that little is mispredicted and cache misses overlap.
 
+#include "trace/quad_test.h"
 #include "trace/shuffle.h"
 #include "trace/slots.h"
+#include "trace/transpose.h"
 #include "trace/traversal.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace lucida {
 namespace {
 
-using V = FanFloats;
-
-constexpr int in_flight = 160;
+constexpr int in_flight = 256;
 constexpr int most_rays_at_once = 1024;
-/// A tree up to this size stays in the caches, and is not worth prefetching.
-constexpr std::size_t cached_bytes = 1U << 20U;
+/// A tree with up to this many nodes stays in the caches, and is not worth prefetching.
+constexpr std::size_t cached_nodes = 2048;
 constexpr Link leave_instance = make_link(LinkKind::mark, 1);
 
-HWY_INLINE V all(float x) { return hn::Set(fan_floats, x); }
-HWY_INLINE V row_at(const void* start, std::ptrdiff_t offset) {
-    return hn::Load(fan_floats, reinterpret_cast<const float*>(static_cast<const std::byte*>(start) + offset));
+/// The tree that a ray is in.
+struct Place {
+    const BvhNode* nodes = nullptr;
+    const Quad* quads = nullptr;
+    uint32_t instance = 0;
+};
+
+struct QuadHits {
+    Sights::Mask near_enough;
+    WideFloats t;
+    WideWords id;
+};
+
+/// The arguments give the words of each lane's Segment and Quad.
+template <class SegmentOf, class QuadOf>
+HWY_INLINE QuadHits test_quads(const SegmentOf& segment_of, const QuadOf& quad_of) {
+    struct Point {
+        WideVec3 at;
+        WideWords fourth;
+    };
+    const auto load = [](const auto& row_of, int word) LUCIDA_LAMBDA {
+        const auto [x, y, z, w] = load_columns([&](int lane) LUCIDA_LAMBDA { return row_of(lane) + word; });
+        return Point{{hn::BitCast(wide_floats, x), hn::BitCast(wide_floats, y), hn::BitCast(wide_floats, z)}, w};
+    };
+    const auto [direction, t_max] = load(segment_of, 4);
+    const Sights sights(load(segment_of, 0).at, direction);
+    const auto [a, id] = load(quad_of, 0);
+    const WideVec3 b = load(quad_of, 4).at;
+    const auto [c, neighbour] = load(quad_of, 8);
+    const WideVec3 d = load(quad_of, 12).at;
+    const auto [in_first, in_second, to_edge] = sights.cover(a, b, c, d);
+    const WideFloats to_first = sights.distance(in_first, to_edge, plane_normal(a, b, c));
+    const WideFloats to_second = sights.distance(in_second, to_edge, plane_normal(d, b, c));
+    const WideFloats t = hn::Min(to_first, to_second);
+    return {t <= hn::BitCast(wide_floats, t_max), t,
+            hn::IfThenElse(hn::RebindMask(wide_words, to_second < to_first), neighbour, id)};
 }
 
 template <Query Wanted, bool Instanced>
 class Walker {
 public:
-    Walker(const World& through, Scratch& memory, int ray_count, Lanes<Ray> ray_lanes)
-        : world(through),
-          scratch(memory),
-          count(ray_count),
-          rays(ray_lanes),
-          start(Instanced ? world.top : world.main_tree().hierarchy),
-          stack_size(padded((Instanced ? world.instanced_stack_depth : start.stack_depth) + 2 * fan) | block_size),
-          slots(scratch.array<Slot>(count)),
-          links(scratch.array<Link>(static_cast<std::size_t>(count) * stack_size) + fan),
-          entries(Wanted == Query::nearest ? scratch.array<float>(static_cast<std::size_t>(count) * stack_size) + fan
-                                           : nullptr),
-          at_node(scratch, count),
-          at_leaf(scratch, count),
-          elsewhere(scratch, count),
-          moved(scratch, count) {}
+    Walker(const World& through, Scratch& memory, int ray_count, Lanes<Ray> ray_lanes, Lanes<Hit> hit_lanes)
+        : world(through), scratch(memory), count(ray_count), rays(ray_lanes), hits(hit_lanes) {}
 
-    void run(Lanes<Hit> hits) {
-        const LaneList waiting = prepare(hits);
-        for (std::size_t next = 0;;) {
-            for (; at_node.size + at_leaf.size < in_flight && next < waiting.size(); ++next) admit(waiting[next]);
-            const int busy = at_node.size + at_leaf.size;
+    void run() {
+        prepare();
+        for (int next = 0;;) {
+            for (; at_node.size + at_quad.size < in_flight && next < count; next += wide_lanes) admit(next);
+            const int busy = at_node.size + at_quad.size;
             if (busy + elsewhere.size == 0) break;
-            // Plugins are called for many rays at once.
+            // Plugins and quads wait for enough rays to fill their vectors.
             if (elsewhere.size > busy / 2) visit_items();
             visit_nodes();
-            visit_leaves();
+            if (at_quad.size > at_node.size / 2) visit_quads();
         }
-        load_rows(count, words_of(*slots), slot_words, hits);
     }
 
 private:
-    LaneList prepare(Lanes<Hit> hits) {
-        Word* const first = reinterpret_cast<Word*>(slots);
-        const auto aims = scratch.lanes<Aim>(count);
-        for_each(count, [aims, from = rays](Lane i) { aims.set(i, Aim::of(from[i].origin, from[i].direction)); });
-        store_rows(count, hits, first, slot_words);
-        store_rows(count, aims, first + offsetof(Slot, aim) / sizeof(Word), slot_words);
-        if (!Instanced && start.has_items)
-            store_rows(count, rays, first + offsetof(Slot, ray) / sizeof(Word), slot_words);
-        return marked_lanes(scratch, count, hits);
+    static constexpr bool sorted = Wanted == Query::nearest;
+
+    void prepare() {
+        const Scratch::Scope scope(scratch);
+        const auto lanes = scratch.lanes<Aim>(count);
+        for_each(count, [lanes, from = rays, best = hits](Lane i) {
+            lanes.set(i, Aim::of({from[i].origin, 0, from[i].direction, best[i].t}));
+        });
+        store_rows(count, lanes, reinterpret_cast<Word*>(aims), words_in<Aim>);
+        if constexpr (Instanced) std::fill_n(places, padded(count), home);
     }
 
-    HWY_INLINE void admit(int ray) {
-        // A finished ray's stack is still in the cache.
-        const Word bottom = bottoms[ray] = reused < finished ? bottoms[done[reused++]] : stacks++ * stack_size;
-        links[bottom] = no_link;
-        if constexpr (Wanted == Query::nearest) hn::StoreU(all(0), fan_floats, entries + bottom + 1 - fan);
-        slots[ray].top = bottom + 1;
-        slots[ray].instance = 0;
-        slots[ray].buffer = start.buffer->data();
-        at_node.slots[at_node.size] = ray;
-        at_node.links[at_node.size++] = start.root;
+    /// A finished ray's stack is still in the cache, and goes to the next.
+    HWY_INLINE void admit(int first) {
+        for (; spare_stacks < wide_lanes; ++stacks) {
+            const Word bottom = spare_bottoms[spare_stacks++] = stacks * stack_size + fan;
+            links[bottom] = no_link;
+            if constexpr (sorted) hn::StoreU(hn::Zero(fan_floats), fan_floats, entries + bottom + 1 - fan);
+        }
+        const WideWords tops = hn::LoadU(wide_words, spare_bottoms + (spare_stacks -= wide_lanes));
+        if constexpr (!sorted) hn::Store(tops, wide_words, bottoms + first);
+        const auto finished = hn::Load(wide_words, &hits.word(Lane::at(first), 0)) == hn::Zero(wide_words);
+        const auto wanted = hn::AndNot(finished, lanes_below(first, count));
+        at_node.add(lane_numbers(first), hn::Set(wide_words, root_link), tops, wanted);
+        give_back(tops, hn::Not(wanted));
     }
 
-    void sort_moved() {
-        for (int first = 0; first < moved.size; first += wide_lanes) {
-            const WideWords some_slots = hn::Load(wide_words, moved.slots + first);
+    HWY_INLINE void give_back(WideWords some_bottoms, hn::Mask<decltype(wide_words)> chosen) {
+        append(wide_words, some_bottoms, chosen, spare_bottoms + spare_stacks);
+        spare_stacks += count_of(wide_words, chosen);
+    }
+
+    HWY_INLINE const Place& place_of(Word ray) const { return Instanced ? places[ray] : home; }
+
+    /// A link's number times the size of what it names, with one shift.
+    template <LinkKind Kind, class T>
+    static HWY_INLINE const T& follow(const T* list, Link link) {
+        constexpr std::size_t scale = sizeof(T) / 4;
+        return *reinterpret_cast<const T*>(reinterpret_cast<const std::byte*>(list) + link * scale -
+                                           static_cast<Link>(Kind) * scale);
+    }
+
+    /// Sends each of the `moved` rays to the list that the top of its stack calls for. A step does not read that link
+    /// itself, since it would wait for its own store.
+    [[gnu::noinline]] void move_on() {
+        const List from = moved;
+        const Link* const stack = links;
+#pragma GCC unroll 4
+        for (std::ptrdiff_t i = 0; i < from.size; ++i) from.links[i] = stack[from.tops[i]];
+        const int old_nodes = at_node.size;
+        const int old_quads = at_quad.size;
+        List nodes = at_node;
+        List quads = at_quad;
+        for (int first = 0; first < from.size; first += wide_lanes) {
+            const auto used = lanes_below(first, from.size);
+            const WideWords some_rays = hn::Load(wide_words, from.rays + first);
+            const WideWords tops = hn::Load(wide_words, from.tops + first);
+            const WideWords below = tops - hn::Set(wide_words, 1);
             const WideWords next =
-                hn::IfThenElse(lanes_below(first, moved.size), hn::Load(wide_words, moved.links + first),
-                               hn::Set(wide_words, no_link));
+                hn::IfThenElse(used, hn::Load(wide_words, from.links + first), hn::Set(wide_words, no_link));
             const WideWords kinds = next & hn::Set(wide_words, 3);
             const auto is = [&](LinkKind kind) { return kinds == hn::Set(wide_words, static_cast<Word>(kind)); };
-            at_node.add(some_slots, next, is(LinkKind::node));
-            at_leaf.add(some_slots, next, is(LinkKind::leaf));
-            const auto ends = hn::And(next == hn::Set(wide_words, no_link), lanes_below(first, moved.size));
-            append(wide_words, some_slots, ends, done + finished);
-            finished += count_of(wide_words, ends);
-            if (Instanced || start.has_items) {
-                elsewhere.add(some_slots, next,
+            nodes.add(some_rays, next, below, is(LinkKind::node));
+            quads.add(some_rays, next, below, is(LinkKind::quad));
+            give_back(tops, hn::And(next == hn::Set(wide_words, no_link), used));
+            if (has_items)
+                elsewhere.add(some_rays, next, below,
                               hn::Or(is(LinkKind::item), next == hn::Set(wide_words, leave_instance)));
-            }
         }
+        at_node.size = nodes.size;
+        at_quad.size = quads.size;
         moved.size = 0;
-    }
-
-    /// Runs `step(slot, buffer, link, i)` for each ray on a list.
-    template <class Step>
-    HWY_INLINE void each(const List& list, const Step& step) {
-        const std::byte* const main_buffer = start.buffer->data();
-        Slot* const all_slots = slots;
-        const Word* const which = list.slots;
-        Link* const places = list.links;
-        for (std::ptrdiff_t i = 0, end = list.size; i < end; ++i) {
-            Slot& slot = all_slots[which[i]];
-            step(slot, Instanced ? slot.buffer : main_buffer, places[i], i);
+        if (!prefetches) return;
+        const Place main = home;
+        for (std::ptrdiff_t i = old_quads; i < quads.size; ++i)
+            __builtin_prefetch(
+                &follow<LinkKind::quad>((Instanced ? places[quads.rays[i]] : main).quads, quads.links[i]));
+#pragma GCC unroll 2
+        for (std::ptrdiff_t i = old_nodes; i < nodes.size; ++i) {
+            const auto* const node = reinterpret_cast<const std::byte*>(
+                &follow<LinkKind::node>((Instanced ? places[nodes.rays[i]] : main).nodes, nodes.links[i]));
+            for (std::size_t line = 0; line < sizeof(BvhNode); line += 64) __builtin_prefetch(node + line);
         }
-    }
-
-    /// A step leaves, in place of each link, where on the stacks the next one lies. Reading it in the same loop
-    /// would wait for the store.
-    HWY_INLINE void move_on(List& list) {
-        if (Instanced || start.buffer->size() > cached_bytes) {
-            each(list, [stack = links](Slot& /*slot*/, const std::byte* buffer, Link& link, auto /*i*/) LUCIDA_LAMBDA {
-                link = stack[link];
-                const std::byte* const wanted = buffer + std::size_t{link & ~3U} * 16;
-                for (std::size_t line = 0; line < sizeof(BvhLeaf); line += 64) __builtin_prefetch(wanted + line);
-            });
-        } else {
-            each(list, [stack = links](Slot& /*slot*/, const std::byte* /*buffer*/, Link& link, auto /*i*/) {
-                link = stack[link];
-            });
-        }
-        std::swap(list, moved);
-        sort_moved();
     }
 
     [[gnu::noinline]] void visit_nodes() {
-        Link* const stack = links;
-        [[maybe_unused]] float* const distances = entries;
-        each(at_node, [=](Slot& slot, const std::byte* buffer, Link& link, std::ptrdiff_t /*i*/) LUCIDA_LAMBDA {
-            const auto& node = follow<BvhNode>(buffer, link);
-            const Aim& aim = slot.aim;
-            const auto* const offsets = reinterpret_cast<const uint8_t*>(&aim.near_planes);
-            V near = all(0);
-            V far = all(slot.hit.t);
-            for (int axis = 0; axis < 3; ++axis) {
-                const V inverse = all(aim.inverse[axis]);
-                const V shift = all(aim.shift[axis]);
-                const std::ptrdiff_t offset = offsets[axis];
-                near = hn::Max(near, hn::MulAdd(row_at(node.planes[axis], offset), inverse, shift));
-                far = hn::Min(far, hn::MulAdd(row_at(node.planes[axis] + 1, -offset), inverse, shift));
-            }
-            far = far * all(box_slack);
+        std::swap(at_node, moved);
+        const List list = moved;
+        Link* const above = links + 1;
+        [[maybe_unused]] float* const distances = sorted ? entries + 1 : nullptr;
+        const Aim* const all_aims = aims;
+        const BvhNode* const main = home.nodes;
+        for (std::ptrdiff_t i = 0; i < list.size; ++i) {
+            const Aim& aim = all_aims[list.rays[i]];
+            const BvhNode& node = follow<LinkKind::node>(Instanced ? places[list.rays[i]].nodes : main, list.links[i]);
+            auto [near, far] = aim.stretches(node);
             auto children = hn::Load(fan_words, node.children);
-            if constexpr (Wanted == Query::nearest) {
-                const auto order = node.far_to_near(offsets[3]);
+            if constexpr (sorted) {
+                const auto order = node.far_to_near(aim.octant());
                 near = hn::TableLookupLanes(near, hn::IndicesFromVec(fan_floats, order));
                 far = hn::TableLookupLanes(far, hn::IndicesFromVec(fan_floats, order));
                 children = hn::TableLookupLanes(children, hn::IndicesFromVec(fan_words, order));
             }
             const auto enters = near <= far;
-            const std::size_t top = slot.top;
-            if constexpr (Wanted == Query::nearest) append(fan_floats, near, enters, distances + top);
-            append(fan_words, children, hn::RebindMask(fan_words, enters), stack + top);
-            link = slot.top = static_cast<uint32_t>(top + hn::CountTrue(fan_floats, enters) - 1);
-        });
-        move_on(at_node);
+            const std::size_t top = list.tops[i];
+            if constexpr (sorted) append(fan_floats, near, enters, distances + top);
+            append(fan_words, children, hn::RebindMask(fan_words, enters), above + top);
+            list.tops[i] = static_cast<Word>(top + hn::CountTrue(fan_floats, enters));
+        }
+        move_on();
     }
 
-    [[gnu::noinline]] void visit_leaves() {
-        each(at_leaf,
-             [found = leaf_distances](Slot& slot, const std::byte* buffer, Link& link, std::ptrdiff_t i) LUCIDA_LAMBDA {
-                 const auto& leaf = follow<BvhLeaf>(buffer, link);
-                 const Aim& aim = slot.aim;
-                 const auto* const axes = reinterpret_cast<const uint8_t*>(&aim.axes);
-                 V x[3];
-                 V y[3];
-                 V corners[3][3];
-                 V corner[3];
-                 for (int c = 2; c >= 0; --c) {
-                     for (int k = 0; k < 3; ++k) {
-                         corners[c][k] = row_at(leaf.corners[c], axes[k]);
-                         corner[k] = corners[c][k] - all(aim.origin[k]);
-                     }
-                     x[c] = hn::MulAdd(corner[2], all(aim.shear.x), corner[0]);
-                     y[c] = hn::MulAdd(corner[2], all(aim.shear.y), corner[1]);
-                 }
-                 V normal[3];
-                 plane_normal(corners, normal);
-                 const V direction[3] = {all(aim.direction.x), all(aim.direction.y), all(aim.direction.z)};
-                 const V distance = dot(corner, normal) / dot(direction, normal);
-                 const auto ahead = hn::And(covers_origin(x, y), distance > all(0));
-                 hn::Store(hn::IfThenElse(ahead, distance, all(infinity)), fan_floats, found + i * fan);
-             });
-        if (!start.hidden.empty()) drop_hidden();
-        [[maybe_unused]] Link* const stack = links;
-        [[maybe_unused]] float* const distances = entries;
-        each(at_leaf, [=, found = leaf_distances](Slot& slot, const std::byte* buffer, Link& link, std::ptrdiff_t i)
-                          LUCIDA_LAMBDA {
-                              const V distance = hn::Load(fan_floats, found + i * fan);
-                              if constexpr (Wanted == Query::any) {
-                                  // Place zero is the bottom of the first stack.
-                                  link = --slot.top & ~note_any(slot, follow<BvhLeaf>(buffer, link), distance);
-                              } else {
-                                  note_nearest(slot, follow<BvhLeaf>(buffer, link), distance);
-                                  link = pop_nearer(slot, stack, distances);
-                              }
-                          });
-        move_on(at_leaf);
+    /// A vector of rays at a time, each against its own quad.
+    [[gnu::noinline]] void visit_quads() {
+        std::swap(at_quad, moved);
+        const List list = moved;
+        hn::StoreU(hn::Set(wide_words, list.rays[0]), wide_words, list.rays + list.size);
+        hn::StoreU(hn::Set(wide_words, list.links[0]), wide_words, list.links + list.size);
+        const Scratch::Scope scope(scratch);
+        Word* const lucky = scratch.array<Word>(list.size);
+        Word* const ids = scratch.array<Word>(list.size);
+        auto* const distances = scratch.array<float>(list.size);
+        int found = 0;
+        for (int first = 0; first < list.size; first += wide_lanes) {
+            const auto [near_enough, t, id] =
+                test_quads([all = aims, which = list.rays + first](int lane)
+                               LUCIDA_LAMBDA { return words_of(all[which[lane]].ray); },
+                           [&, main = home.quads](int lane) LUCIDA_LAMBDA {
+                               const Quad* const quads = Instanced ? places[(list.rays + first)[lane]].quads : main;
+                               return words_of(follow<LinkKind::quad>(quads, (list.links + first)[lane]));
+                           });
+            const auto hit = hn::And(hn::RebindMask(wide_words, near_enough), lanes_below(first, list.size));
+            append(wide_words, lane_numbers(first), hit, lucky + found);
+            hn::Store(id, wide_words, ids + first);
+            hn::Store(t, wide_floats, distances + first);
+            found += count_of(wide_words, hit);
+        }
+        for (const Word i : std::span(lucky, found)) {
+            if (!start.hides(ids[i])) take(i, {distances[i], ids[i], place_of(list.rays[i]).instance});
+        }
+        move_on();
     }
 
-    void drop_hidden() {
-        each(at_leaf, [this](Slot& /*slot*/, const std::byte* buffer, Link& link, std::ptrdiff_t i) {
-            float* const found = leaf_distances + i * fan;
-            for (uint32_t hit = bits_of_mask(hn::Load(fan_floats, found) < all(infinity)); hit != 0; hit &= hit - 1) {
-                const int lane = std::countr_zero(hit);
-                if (start.hides(follow<BvhLeaf>(buffer, link).ids[lane])) found[lane] = infinity;
+    /// Offers a hit to one of the `moved` rays.
+    HWY_INLINE void take(Word i, const Hit& hit) {
+        const Word ray = moved.rays[i];
+        const Lane lane = Lane::at(static_cast<int>(ray));
+        if (hit.t >= aims[ray].ray.t_max && !precedes(hit, hits[lane])) return;
+        if constexpr (sorted) {
+            hits.set(lane, hit);
+            aims[ray].ray.t_max = hit.t;
+            moved.tops[i] = drop_beyond(hit.t, moved.tops[i]);
+        } else {
+            hits.set(lane, {0, hit.primitive, hit.instance});
+            moved.tops[i] = bottoms[ray];
+        }
+    }
+
+    /// Drops the topmost links that begin beyond a hit, and gives the new top.
+    HWY_INLINE Word drop_beyond(float t, Word top) const {
+        const Word first = top + 1 - fan;
+        const FanFloats entry = hn::LoadU(fan_floats, entries + first);
+        const auto stays = entry <= hn::Set(fan_floats, t * box_slack);
+        append(fan_words, hn::LoadU(fan_words, links + first), hn::RebindMask(fan_words, stays), links + first);
+        append(fan_floats, entry, stays, entries + first);
+        return first + count_of(fan_floats, stays) - 1;
+    }
+
+    void change_space(int i) {
+        const Word index = moved.rays[i];
+        const Ray ray = rays[static_cast<int>(index)];
+        Segment segment{ray.origin, 0, ray.direction, aims[index].ray.t_max};
+        places[index] = home;
+        if (moved.links[i] != leave_instance) {
+            const Instance& instance = world.instances[number_of(moved.links[i])];
+            const Hierarchy& inside = instance.geometry->tree->hierarchy;
+            segment = Unmap(instance.pose(ray.time))(segment);
+            // An instance scaled to nothing is passed over.
+            if (!is_finite(segment.origin + segment.direction)) return;
+            places[index] = {inside.nodes, inside.quads, number_of(moved.links[i])};
+            for (const Link link : {leave_instance, root_link}) {
+                links[++moved.tops[i]] = link;
+                if constexpr (sorted) entries[moved.tops[i]] = 0;
             }
-        });
+        }
+        aims[index] = Aim::of(segment);
     }
 
-    /// `a` where `mask` is all ones, `b` where it is zero; a compiler would turn `?:` into a branch.
-    template <class Bits>
-    static HWY_INLINE Bits blend(Bits mask, Bits a, Bits b) {
-        return b ^ ((a ^ b) & mask);
-    }
-
-    /// All ones if the ray is blocked.
-    static HWY_INLINE uint32_t note_any(Slot& slot, const BvhLeaf& leaf, V distances) {
-        const uint32_t lanes = bits_of_mask(distances < all(slot.hit.t));
-        const uint32_t found = 0U - static_cast<uint32_t>(lanes != 0);
-        slot.hit.primitive = leaf.ids[std::countr_zero(lanes | 1U << (fan - 1))] | ~found;
-        slot.hit.t = float_from_bits(bits_of(slot.hit.t) & ~found);
-        slot.hit.instance = slot.instance;
-        return found;
-    }
-
-    static HWY_INLINE void note_nearest(Slot& slot, const BvhLeaf& leaf, V distances) {
-        const V least = hn::MinOfLanes(fan_floats, distances);
-        const Hit hit{hn::GetLane(least), leaf.ids[std::countr_zero(bits_of_mask(distances == least))], slot.instance};
-        // Positive floats sort as their bits do.
-        const auto rank = [](const Hit& h, uint32_t tie) { return uint64_t{bits_of(h.t)} << 32U | tie; };
-        const bool elsewhere = Instanced && hit.instance != slot.hit.instance;
-        const uint32_t better =
-            0U - static_cast<uint32_t>(rank(hit, elsewhere ? hit.instance : hit.primitive) <
-                                       rank(slot.hit, elsewhere ? slot.hit.instance : slot.hit.primitive));
-        slot.hit.t = min(hit.t, slot.hit.t);
-        slot.hit.primitive = blend(better, hit.primitive, slot.hit.primitive);
-        slot.hit.instance = blend(better, hit.instance, slot.hit.instance);
-    }
-
-    /// Drops the topmost links that begin beyond the hit, and says where the next lies.
-    static HWY_INLINE uint32_t pop_nearer(Slot& slot, Link* stack, float* distances) {
-        const std::ptrdiff_t first = std::ptrdiff_t{slot.top} - fan;
-        const V entry = hn::LoadU(fan_floats, distances + first);
-        const auto stays = entry <= all(slot.hit.t * box_slack);
-        append(fan_words, hn::LoadU(fan_words, stack + first), hn::RebindMask(fan_words, stays), stack + first);
-        append(fan_floats, entry, stays, distances + first);
-        return slot.top = static_cast<uint32_t>(first + count_of(fan_floats, stays) - 1);
-    }
-
-    static HWY_INLINE Link pop(Slot& slot, Link* stack, float* distances) {
-        if constexpr (Wanted == Query::nearest) return stack[pop_nearer(slot, stack, distances)];
-        return blend(0U - static_cast<uint32_t>(slot.hit.found()), no_link, stack[--slot.top]);
-    }
-
-    Link change_space(int ray_index, Link link) {
-        Slot& slot = slots[ray_index];
-        const Ray ray = rays[ray_index];
-        slot.ray = {ray.origin, 0, ray.direction};
-        slot.instance = link == leave_instance ? 0 : number_of(link);
-        const Instance& instance = world.instances[slot.instance];
-        const Hierarchy& next = link == leave_instance ? start : instance.geometry->tree->hierarchy;
-        if (link != leave_instance) slot.ray = Unmap(instance.pose(ray.time))(slot.ray);
-        slot.aim = Aim::of(slot.ray.origin, slot.ray.direction);
-        slot.buffer = next.buffer->data();
-        // An instance scaled to nothing is passed over.
-        if (link != leave_instance && !is_finite(slot.ray.origin + slot.ray.direction)) return leave_instance;
-        if (link == leave_instance) return pop(slot, links, entries);
-        if constexpr (Wanted == Query::nearest) entries[slot.top] = 0;
-        links[slot.top++] = leave_instance;
-        return next.root;
-    }
-
-    const Tree& tree_of(const Slot& slot) const {
-        return Instanced ? *world.instances[slot.instance].geometry->tree : main_tree;
+    const Tree& tree_of(Word ray) const {
+        return Instanced ? *world.instances[places[ray].instance].geometry->tree : main_tree;
     }
 
     [[gnu::noinline]] void visit_items() {
@@ -291,38 +274,33 @@ private:
         auto* const keys = scratch.array<uint32_t>(elsewhere.size);
         std::swap(elsewhere, moved);
         for (int i = 0, end = moved.size; i < end; ++i) {
-            const Slot& slot = slots[moved.slots[i]];
-            if (Instanced && (slot.instance == 0 || moved.links[i] == leave_instance)) {
-                moved.links[i] = change_space(static_cast<int>(moved.slots[i]), moved.links[i]);
+            if (Instanced && (places[moved.rays[i]].instance == 0 || moved.links[i] == leave_instance)) {
+                change_space(i);
                 keys[i] = 0;
             } else {
-                pieces[i] = tree_of(slot).pieces + (number_of(moved.links[i]) - tree_of(slot).triangles);
+                const Tree& tree = tree_of(moved.rays[i]);
+                pieces[i] = tree.pieces + (number_of(moved.links[i]) - tree.triangles);
                 keys[i] = pieces[i]->group;
             }
         }
         for (const LaneList group : partition(scratch, moved.size, keys)) intersect_pieces(group, pieces);
-        sort_moved();
+        move_on();
     }
 
     void intersect_pieces(LaneList group, const Tree::Piece* const* pieces) {
         const int size = static_cast<int>(group.size());
-        Slot* const all_slots = slots;
-        const Word* const which = moved.slots;
-        Link* const places = moved.links;
+        const List list = moved;
         const auto member = [&](int k) -> const Tree::Member& {
-            return tree_of(all_slots[which[group[k]]]).member_of(number_of(places[group[k]]));
+            return tree_of(list.rays[group[k]]).member_of(number_of(list.links[group[k]]));
         };
         const Primitive& primitive = *member(0).primitive;
         auto* const ray_rows = scratch.array<const Word*>(size);
         auto* const rows = scratch.array<const Word*>(size);
         bool mapped = false;
         for (int k = 0; k < size; ++k) {
-            Slot& slot = all_slots[which[group[k]]];
             const Tree::Piece& piece = *pieces[group[k]];
-            slot.ray.t_min = 0;
-            slot.ray.t_max = just_beyond(slot.hit.t);
             mapped |= piece.is_mapped;
-            ray_rows[k] = words_of(slot.ray);
+            ray_rows[k] = words_of(aims[list.rays[group[k]]].ray);
             rows[k] = piece.row;
             __builtin_prefetch(piece.row);
         }
@@ -331,6 +309,7 @@ private:
         const Columns parameters = scratch.columns(size, primitive.row_words);
         gather_rows(size, ray_rows, segments);
         gather_rows(size, rows, parameters);
+        for_each(size, [ends = segments[&Segment::t_max]](Lane i) { ends.set(i, just_beyond(ends[i])); });
         if (mapped) {
             const auto maps = scratch.lanes<Unmap>(size);
             for (int k = 0; k < size; ++k) rows[k] = words_of(member(k).to_local);
@@ -343,35 +322,37 @@ private:
         const auto hit_here = scratch.lanes<Flag>(size);
         for_each(size, [=](Lane i) { hit_here.set(i, found[i].t <= segments[i].t_max); });
         for (const int k : marked_lanes(scratch, size, hit_here)) {
-            Slot& slot = all_slots[which[group[k]]];
-            const Hit hit{found[k].t, number_of(places[group[k]]), slot.instance, found[k].part};
-            if (!precedes(hit, slot.hit) || (!start.hidden.empty() && member(k).is_hidden)) continue;
-            slot.hit = hit;
-            if constexpr (Wanted == Query::any) slot.hit.t = 0;
+            const int i = group[k];
+            if (start.hidden.empty() || !member(k).is_hidden)
+                take(i, {found[k].t, number_of(list.links[i]), place_of(list.rays[i]).instance, found[k].part});
         }
-        for (const int i : group) places[i] = pop(all_slots[which[i]], links, entries);
     }
 
     const World& world;
-    const Tree& main_tree = world.main_tree();
     Scratch& scratch;
     int count;
     Lanes<Ray> rays;
-    const Hierarchy& start;
-    int stack_size;  ///< An odd number of cache lines, so that the stacks spread over the cache's sets.
-    Slot* slots;
-    Link* links;
-    float* entries;  ///< Beside each link, the distance at which the ray enters its box.
-    float* leaf_distances = scratch.array<float>(static_cast<std::size_t>(count) * fan);
+    Lanes<Hit> hits;
+    const Tree& main_tree = world.main_tree();
+    const Hierarchy& start = Instanced ? world.top : main_tree.hierarchy;
+    Place home{start.nodes, start.quads};
+    bool has_items = Instanced || start.has_items;
+    bool prefetches = Instanced || start.node_count > cached_nodes;
+    Aim* aims = scratch.array<Aim>(count);
+    Place* places = scratch.array<Place>(Instanced ? count : 0);
+    /// An odd number of cache lines, so that the stacks spread over the cache's sets.
+    int stack_size = padded((Instanced ? world.instanced_stack_depth : start.stack_depth) + 2 * fan) | block_size;
+    Link* links = scratch.array<Link>(static_cast<std::size_t>(padded(count)) * stack_size);
+    /// Beside each link, the distance at which the ray enters its box.
+    float* entries = scratch.array<float>(sorted ? static_cast<std::size_t>(padded(count)) * stack_size : 0);
     Word* bottoms = scratch.array<Word>(count);  ///< Where each ray's stack begins.
-    Word* done = scratch.array<Word>(count);     ///< The `finished` rays, of which `reused` have given up their stacks.
-    int finished = 0;
-    int reused = 0;
+    Word* spare_bottoms = scratch.array<Word>(count);
+    int spare_stacks = 0;
     int stacks = 0;
-    List at_node;
-    List at_leaf;
-    List elsewhere;
-    List moved;
+    List at_node{scratch, count};
+    List at_quad{scratch, count};
+    List elsewhere{scratch, count};
+    List moved{scratch, count};
 };
 
 template <bool Instanced>
@@ -380,9 +361,9 @@ void walk(const World& world, Scratch& scratch, Query query, int count, Lanes<Ra
         const Scratch::Scope scope(scratch);
         const int size = min(count - first, most_rays_at_once);
         if (query == Query::any) {
-            Walker<Query::any, Instanced>(world, scratch, size, rays.from(first)).run(hits.from(first));
+            Walker<Query::any, Instanced>(world, scratch, size, rays.from(first), hits.from(first)).run();
         } else {
-            Walker<Query::nearest, Instanced>(world, scratch, size, rays.from(first)).run(hits.from(first));
+            Walker<Query::nearest, Instanced>(world, scratch, size, rays.from(first), hits.from(first)).run();
         }
     }
 }

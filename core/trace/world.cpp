@@ -35,7 +35,7 @@ void intersect_piece(const Tree& tree, const Instance* instance, Hit piece, Scra
 }  // namespace
 
 void World::complete() {
-    top = build_hierarchy({.count = static_cast<uint32_t>(instances.size()), .item_bounds = [this](uint32_t index) {
+    top = build_hierarchy({.items = static_cast<uint32_t>(instances.size()), .item_bounds = [this](uint32_t index) {
                                if (index == 0) return Bounds{};
                                return instances[index].sweep(instances[index].geometry->tree->hierarchy.bounds);
                            }});
@@ -60,14 +60,14 @@ void trace(const World& world, Scratch& scratch, Query query, bool coherent, int
         intersect_piece(*instance.geometry->tree, piece.instance == 0 ? nullptr : &instance, piece, scratch, query,
                         count, rays, hits);
     }
-    if (const Tree& tree = world.main_tree(); tree.hierarchy.root != no_link) {
-        if (coherent || tree.primitives <= tiny_tree) {
+    if (const Tree& tree = world.main_tree(); tree.hierarchy.nodes != nullptr) {
+        if (coherent || tree.hierarchy.leaves <= tiny_tree) {
             trace_packets(tree, scratch, query, count, rays, hits);
         } else {
             walk_main_tree(world, scratch, query, count, rays, hits);
         }
     }
-    if (world.top.root != no_link) walk_instances(world, scratch, query, count, rays, hits);
+    if (world.top.nodes != nullptr) walk_instances(world, scratch, query, count, rays, hits);
     if (query == Query::any) return;
     const auto distances = hits[&Hit::t];
     for_each(count, [=](Lane i) { distances.set(i, hits[i].found() ? hits[i].t : infinity); });

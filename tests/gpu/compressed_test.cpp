@@ -26,7 +26,7 @@ Hit walk_through(const CompressedTree& tree, const Ray& ray, std::set<uint32_t>*
         if (!walk.nodes.any()) walk.nodes = stack[--depth];
         walk.visit_node(stack.data(), depth, best.t);
         while (walk.leaves.any()) {
-            const CompressedLeaf leaf = walk.next_leaf();
+            const Quad leaf = walk.next_leaf();
             if (leaf.is_item != 0 && items != nullptr) items->insert(leaf.id);
             if (leaf.is_item == 0) walk.test(leaf, 0, best);
         }
