@@ -28,9 +28,32 @@ inline constexpr float infinity = std::numeric_limits<float>::infinity();
 inline constexpr float rounding_error = 0x1p-24F;
 inline constexpr float below_one = 1 - rounding_error;
 
+LUCIDA_KERNEL constexpr uint32_t bits_of(float x) { return __builtin_bit_cast(uint32_t, x); }
+LUCIDA_KERNEL constexpr float float_from_bits(uint32_t bits) { return __builtin_bit_cast(float, bits); }
+
+namespace detail {
+/// Its value is out of the compiler's sight.
+extern const uint32_t hidden_zero;
+
+/// GCC turns a minimum with a constant into comparisons and blends, and copies the code that follows for each outcome.
+/// With a number that it does not know, it is one instruction.
+LUCIDA_KERNEL constexpr float disguised(float x, [[maybe_unused]] float rival) {
+#if !defined(__clang__) && !defined(__CUDACC__)
+    if (__builtin_constant_p(x) && !__builtin_constant_p(rival)) return float_from_bits(bits_of(x) ^ hidden_zero);
+#endif
+    return x;
+}
+}  // namespace detail
+
 /// `min` and `max` give `b` where either is NaN, so `clamp` turns NaN into `low`.
-LUCIDA_KERNEL constexpr float min(float a, float b) { return a < b ? a : b; }
-LUCIDA_KERNEL constexpr float max(float a, float b) { return a > b ? a : b; }
+LUCIDA_KERNEL constexpr float min(float a, float b) {
+    b = detail::disguised(b, a);
+    return a < b ? a : b;
+}
+LUCIDA_KERNEL constexpr float max(float a, float b) {
+    b = detail::disguised(b, a);
+    return a > b ? a : b;
+}
 LUCIDA_KERNEL constexpr int min(int a, int b) { return a < b ? a : b; }
 LUCIDA_KERNEL constexpr int max(int a, int b) { return a > b ? a : b; }
 LUCIDA_KERNEL constexpr float clamp(float x, float low, float high) { return min(max(x, low), high); }
@@ -47,9 +70,6 @@ LUCIDA_KERNEL float safe_sqrt(float x) { return sqrt(max(x, 0.0F)); }
 LUCIDA_KERNEL float copysign(float magnitude, float sign) { return __builtin_copysignf(magnitude, sign); }
 LUCIDA_KERNEL float sign(float x) { return copysign(1.0F, x); }
 LUCIDA_KERNEL bool is_finite(float x) { return abs(x) < infinity; }
-
-LUCIDA_KERNEL constexpr uint32_t bits_of(float x) { return __builtin_bit_cast(uint32_t, x); }
-LUCIDA_KERNEL constexpr float float_from_bits(uint32_t bits) { return __builtin_bit_cast(float, bits); }
 
 /// Mixes the bits of a number. The constants are Chris Wellons's "lowbias32".
 LUCIDA_KERNEL constexpr uint32_t hash(uint32_t x) {

@@ -1,0 +1,3 @@
+#include <lucida/math/scalar.h>
+
+const lucida::uint32_t lucida::detail::hidden_zero = 0;
