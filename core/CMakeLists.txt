@@ -31,7 +31,7 @@ target_compile_features(lucida_core PUBLIC cxx_std_20)
 # Lets any program include the SDK's loops without a warning.
 target_compile_options(lucida_core PUBLIC -fopenmp-simd)
 # A fused multiply-add would round an edge differently for its two triangles, and let rays through.
-set_source_files_properties(trace/packets.cpp trace/walker.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+set_source_files_properties(trace/packets.cpp trace/tiny.cpp trace/walker.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 target_compile_options(lucida_core PRIVATE -fno-semantic-interposition)
 target_include_directories(lucida_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 target_compile_definitions(lucida_core PRIVATE BOOST_DLL_USE_STD_FS HWY_DISABLE_PCLMUL_AES HWY_COMPILE_ONLY_STATIC

@@ -1,8 +1,7 @@
 /// What lets a packet of coherent rays pass over most boxes.
 #pragma once
 
-#include "trace/layout.h"
-#include "trace/quad_test.h"
+#include "trace/wide_rays.h"
 
 namespace lucida {
 

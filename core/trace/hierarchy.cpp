@@ -70,11 +70,14 @@ Hierarchy build_hierarchy(const BuildInput& input) {
     const auto storage = std::make_shared<std::array<Buffer, 2>>();
     auto& [quads, nodes] = *storage;
     quads = make_quads(input.triangles);
+    hierarchy.quad_count = quads.as<Quad>().size();
+    hierarchy.is_tiny = hierarchy.quad_count <= tiny_tree && input.items <= tiny_tree;
     Buffer memory;
-    const std::span<Reference> references = make_references(input, quads.as<const Quad>(), memory);
+    const std::span<Reference> references =
+        make_references(input, quads.as<const Quad>(), !input.hurry && !hierarchy.is_tiny, memory);
     if (references.empty()) return hierarchy;
     const BinaryTree tree(references, input.hurry);
-    hierarchy.leaves = references.size();
+
     memory = {};
 
     const std::vector<Draft> drafts = draft_nodes(*tree.root, hierarchy);

@@ -27,17 +27,18 @@ constexpr uint32_t number_of(Link link) { return link >> 2U; }
 inline constexpr Link root_link = make_link(LinkKind::node, 0);
 inline constexpr Link no_link = make_link(LinkKind::mark, 0);
 
-/// Up to this many quads and items, testing a block of scattered rays against all beats walking a tree with each.
-inline constexpr uint32_t tiny_tree = 48;
+/// A tiny tree has no more quads than this, and no more items: a bit of a word for each.
+inline constexpr uint32_t tiny_tree = 32;
 
 struct Hierarchy {
     const BvhNode* nodes = nullptr;  ///< Level by level; null if there is nothing.
     const Quad* quads = nullptr;
     std::size_t node_count = 0;
-    std::size_t leaves = 0;  ///< The links to quads and items. A quad that was cut has several.
+    std::size_t quad_count = 0;
     Bounds bounds;
     int stack_depth = 0;  ///< The most links that a ray can have waiting.
     bool has_items = false;
+    bool is_tiny = false;
     /// A bit for each triangle that cannot be hit; empty if there is none. Instances must have none.
     std::vector<uint32_t> hidden;
     std::shared_ptr<const std::array<Buffer, 2>> storage;

@@ -24,7 +24,7 @@ struct alignas(64) BvhNode {
     /// For each octant of directions, the children from far to near, four bits each.
     uint32_t order[8];
 
-    Bounds box_of(int child) const {
+    Bounds box_of(std::size_t child) const {
         const auto side = [&](int s) { return Vec3{planes[0][s][child], planes[1][s][child], planes[2][s][child]}; };
         return {side(0), side(1)};
     }
@@ -38,6 +38,9 @@ struct alignas(64) BvhNode {
 /// Boxes are padded for the rounding of their own coordinates; this factor covers that of the ray's.
 inline constexpr float box_slack = 1 + 16 * rounding_error;
 
-LUCIDA_KERNEL float safe_inverse(float x) { return 1 / copysign(max(abs(x), 1e-20F), x); }
+/// A ray along an axis is taken to stray from it by this much.
+inline constexpr float least_slope = 1e-20F;
+
+LUCIDA_KERNEL float safe_inverse(float x) { return 1 / copysign(max(abs(x), least_slope), x); }
 
 }  // namespace lucida

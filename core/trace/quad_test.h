@@ -1,9 +1,10 @@
-/// The watertight test of a vector of rays, each against a quad, that both traversals share.
+/// The watertight test of a vector of rays, each against a quad, that all traversals share.
 #pragma once
 
-#include <lucida/math/vector.h>
+#include <lucida/render/path_types.h>
 
-#include "trace/simd.h"
+#include "trace/quads.h"
+#include "trace/transpose.h"
 
 namespace lucida {
 
@@ -42,17 +43,71 @@ HWY_INLINE WideVec3 plane_normal(const WideVec3& apex, const WideVec3& b, const 
     return {across(1, 2), across(2, 0), across(0, 1)};
 }
 
+/// Three words of a row as a point, and the fourth.
+struct WidePoint {
+    WideVec3 at;
+    WideWords fourth;
+
+    template <class Row>
+    static HWY_INLINE WidePoint load(const Row& row, int word) {
+        const auto [x, y, z, w] = load_columns([&](int lane) LUCIDA_LAMBDA { return row(lane) + word; });
+        return {{hn::BitCast(wide_floats, x), hn::BitCast(wide_floats, y), hn::BitCast(wide_floats, z)}, w};
+    }
+};
+
+struct WideQuad {
+    WideVec3 a;
+    WideVec3 b;
+    WideVec3 c;
+    WideVec3 d;
+    WideWords id;
+    WideWords neighbour;
+    WideVec3 normal = plane_normal(a, b, c);
+    WideVec3 neighbour_normal = plane_normal(d, b, c);
+
+    /// `row(lane)` gives the words of a Quad.
+    template <class Row>
+    static HWY_INLINE WideQuad load(const Row& row) {
+        const WidePoint first = WidePoint::load(row, 0);
+        const WidePoint third = WidePoint::load(row, 8);
+        return {first.at,    WidePoint::load(row, 4).at, third.at, WidePoint::load(row, 12).at, first.fourth,
+                third.fourth};
+    }
+
+    static HWY_INLINE WideQuad spread(const Quad& quad) {
+        return {in_all_lanes(quad.a), in_all_lanes(quad.b),         in_all_lanes(quad.c),
+                in_all_lanes(quad.d), hn::Set(wide_words, quad.id), hn::Set(wide_words, quad.neighbour)};
+    }
+};
+
+/// The first two members of some Hits.
+struct WideHit {
+    WideFloats t;
+    WideWords primitive;
+
+    static HWY_INLINE WideHit load(Lanes<Hit> hits, Lane first) {
+        return {floats_at(hits, first, 0), hn::Load(wide_words, &hits.word(first, 1))};
+    }
+
+    HWY_INLINE void store(Lanes<Hit> hits, Lane first) const {
+        hn::Store(hn::BitCast(wide_words, t), wide_words, &hits.word(first, 0));
+        hn::Store(primitive, wide_words, &hits.word(first, 1));
+    }
+};
+
 /// Rays, with the projections along them (Woop, Benthin and Wald 2013). Each vertex is projected alike for all its
 /// triangles, and each edge's products are the same on both sides, so no ray slips between.
 class Sights {
 public:
     using Mask = hn::Mask<decltype(wide_floats)>;
 
-    struct Cover {
-        Mask first;
-        Mask second;
-        WideVec3 to_edge;  ///< From the origin to the quad's b.
-    };
+    static HWY_INLINE Sights of(Lanes<Ray> rays, Lane first) {
+        const auto point = [&](int word) LUCIDA_LAMBDA {
+            return WideVec3{floats_at(rays, first, word), floats_at(rays, first, word + 1),
+                            floats_at(rays, first, word + 2)};
+        };
+        return {point(0), point(4)};
+    }
 
     HWY_INLINE Sights(const WideVec3& from, const WideVec3& along) : origin(from), direction(along) {
         const WideVec3 size{hn::Abs(along[0]), hn::Abs(along[1]), hn::Abs(along[2])};
@@ -66,27 +121,26 @@ public:
         up = {by_lead(hn::Neg(z), y, zero), by_lead(zero, hn::Neg(x), z), by_lead(x, zero, hn::Neg(y))};
     }
 
-    /// The lanes whose line goes through abc, and through dbc.
-    HWY_INLINE Cover cover(const WideVec3& a, const WideVec3& b, const WideVec3& c, const WideVec3& d) const {
-        const WideVec3 to_edge = b - origin;
+    /// Infinitely far for a miss.
+    HWY_INLINE WideHit hit(const WideQuad& quad) const {
+        const WideFloats zero = hn::Zero(wide_floats);
+        const WideVec3 to_edge = quad.b - origin;
         const Point p = projected(to_edge);
-        const Point q = projected(c - origin);
+        const Point q = projected(quad.c - origin);
         const WideFloats u = side(q, p);
-        const auto covers = [&](const WideVec3& apex) LUCIDA_LAMBDA {
+        const auto distance = [&](const WideVec3& apex, const WideVec3& normal) LUCIDA_LAMBDA {
             const Point r = projected(apex - origin);
             const WideFloats v = side(r, q);
             const WideFloats w = side(p, r);
             // All three are zero for a triangle seen edge on, wherever it is.
-            return hn::Xor(hn::Min(hn::Min(u, v), w) >= hn::Zero(wide_floats),
-                           hn::Max(hn::Max(u, v), w) <= hn::Zero(wide_floats));
+            const Mask covers = hn::Xor(hn::Min(hn::Min(u, v), w) >= zero, hn::Max(hn::Max(u, v), w) <= zero);
+            const WideFloats t = dot(to_edge, normal) / dot(direction, normal);
+            return hn::IfThenElse(hn::And(covers, t > zero), t, hn::Set(wide_floats, infinity));
         };
-        return {covers(a), covers(d), to_edge};
-    }
-
-    /// To the plane of a triangle that is `covered`; infinite for the other lanes, and where it lies behind.
-    HWY_INLINE WideFloats distance(Mask covered, const WideVec3& to_edge, const WideVec3& normal) const {
-        const WideFloats t = dot(to_edge, normal) / dot(direction, normal);
-        return hn::IfThenElse(hn::And(covered, t > hn::Zero(wide_floats)), t, hn::Set(wide_floats, infinity));
+        const WideFloats first = distance(quad.a, quad.normal);
+        const WideFloats second = distance(quad.d, quad.neighbour_normal);
+        return {hn::Min(first, second),
+                hn::IfThenElse(hn::RebindMask(wide_words, second < first), quad.neighbour, quad.id)};
     }
 
     WideVec3 origin;

@@ -26,6 +26,8 @@ struct alignas(16) Quad {
     Vec3 d{};                    ///< The same as `a` if there is no neighbour.
 };
 
+inline Bounds box_of(const Quad& q) { return {min(min(q.a, q.b), min(q.c, q.d)), max(max(q.a, q.b), max(q.c, q.d))}; }
+
 struct Triangles {
     uint32_t count = 0;
     std::function<Corners(uint32_t)> corners{};

@@ -16,8 +16,6 @@ Bounds padded_part(const Bounds& part, const Bounds& whole) {
     return {part.low - pad, part.high + pad};
 }
 
-Bounds box_of(const Quad& q) { return {min(min(q.a, q.b), min(q.c, q.d)), max(max(q.a, q.b), max(q.c, q.d))}; }
-
 /// The boxes of a quad's parts on the two sides of a plane, within `box`.
 std::array<Bounds, 2> split_quad(const Quad& q, const Bounds& box, int axis, float position) {
     std::array<Bounds, 2> sides;
@@ -122,10 +120,11 @@ private:
 
 }  // namespace
 
-std::span<Reference> make_references(const BuildInput& input, std::span<const Quad> quads, Buffer& memory) {
+std::span<Reference> make_references(const BuildInput& input, std::span<const Quad> quads, bool may_cut,
+                                     Buffer& memory) {
     const std::size_t count = quads.size() + input.items;
     const std::size_t cuts = std::min<std::size_t>({quads.size(), quads.size() / 3 + 4096, 200'000});
-    const std::size_t room = input.hurry || count <= tiny_tree ? 0 : cuts;
+    const std::size_t room = may_cut ? cuts : 0;
     memory = Buffer((count + room) * sizeof(Reference));
     Reference* const list = memory.as<Reference>().data();
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {

@@ -18,6 +18,7 @@ struct alignas(32) Reference {
 };
 
 /// One for each quad and item that has a box, and several for a quad that fills its box badly. They lie in `memory`.
-std::span<Reference> make_references(const BuildInput& input, std::span<const Quad> quads, Buffer& memory);
+std::span<Reference> make_references(const BuildInput& input, std::span<const Quad> quads, bool may_cut,
+                                     Buffer& memory);
 
 }  // namespace lucida

@@ -24,11 +24,34 @@ HWY_INLINE auto marks_at(Columns marks, int first, int count) {
     return hn::AndNot(words == hn::Zero(wide_words), lanes_below(first, count));
 }
 
-HWY_INLINE void copy_lane(Columns in, int from, Columns out, int to) {
-    const Word* const source = &in.word(Lane::at(from), 0);
-    Word* const target = &out.word(Lane::at(to), 0);
-#pragma GCC unroll 1
-    for (std::ptrdiff_t word = 0; word != in.width * block_size; word += block_size) target[word] = source[word];
+enum class Move { gather, scatter };
+
+template <Move Way, int Width>
+void move_words(LaneList lanes, Columns in, Columns out) {
+    const Columns listed = Way == Move::gather ? out : in;
+    const Columns named = Way == Move::gather ? in : out;
+    for (std::size_t first = 0; first < lanes.size(); first += block_size) {
+        Word* next = &listed.word(Lane::at(static_cast<int>(first)), 0);
+        for (const int lane : lanes.subspan(first, std::min<std::size_t>(block_size, lanes.size() - first))) {
+            Word* const far = &named.word(Lane::at(lane), 0);
+#pragma GCC unroll 8
+            for (int word = 0; word < Width * block_size; word += block_size)
+                Way == Move::gather ? next[word] = far[word] : far[word] = next[word];
+            ++next;
+        }
+    }
+}
+
+/// A loop over a lane's words would take twice the steps that moving them does.
+template <Move Way>
+void move_lanes(LaneList lanes, Columns in, Columns out) {
+    static constexpr std::array by_width{move_words<Way, 1>, move_words<Way, 2>, move_words<Way, 3>,
+                                         move_words<Way, 4>, move_words<Way, 5>, move_words<Way, 6>,
+                                         move_words<Way, 7>, move_words<Way, 8>};
+    for (int word = 0; word < in.width; word += static_cast<int>(by_width.size())) {
+        by_width[std::min(in.width - word, std::ssize(by_width)) - 1](lanes, {&in.word({}, word), in.stride},
+                                                                      {&out.word({}, word), out.stride});
+    }
 }
 
 }  // namespace
@@ -78,13 +101,8 @@ void broadcast_row(int count, const Word* row, Columns out) {
     }
 }
 
-void gather_lanes(LaneList lanes, Columns in, Columns out) {
-    for (int i = 0; const int lane : lanes) copy_lane(in, lane, out, i++);
-}
-
-void scatter_lanes(LaneList lanes, Columns in, Columns out) {
-    for (int i = 0; const int lane : lanes) copy_lane(in, i++, out, lane);
-}
+void gather_lanes(LaneList lanes, Columns in, Columns out) { move_lanes<Move::gather>(lanes, in, out); }
+void scatter_lanes(LaneList lanes, Columns in, Columns out) { move_lanes<Move::scatter>(lanes, in, out); }
 
 bool all_equal(int count, Columns values) {
     for (int first = 0; first < count; first += wide_lanes) {

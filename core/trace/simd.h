@@ -60,6 +60,10 @@ HWY_INLINE auto lanes_below(int first, int count) {
     return hn::RebindMask(wide_words, hn::Iota(tag, 0) < hn::Set(tag, count - first));
 }
 
+HWY_INLINE WideFloats floats_at(Columns columns, Lane first, int word) {
+    return hn::BitCast(wide_floats, hn::Load(wide_words, &columns.word(first, word)));
+}
+
 HWY_INLINE WideWords lane_numbers(int first) { return hn::Iota(wide_words, 0) + hn::Set(wide_words, first); }
 
 }  // namespace lucida

@@ -10,8 +10,14 @@ namespace lucida {
 void walk_main_tree(const World& world, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
 void walk_instances(const World& world, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
 
-/// For coherent rays or tiny trees: a block of rays goes through the main tree together.
+/// For coherent rays: a block of rays goes through the main tree together.
 void trace_packets(const Tree& tree, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
+
+void trace_tiny_tree(const Tree& tree, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
+
+/// Tests every ray against one piece, in an instance unless that is null.
+void intersect_piece(const Tree& tree, const Instance* instance, Hit piece, Scratch& scratch, Query query, int count,
+                     Lanes<Ray> rays, Lanes<Hit> hits);
 
 /// The hit that a search starts from. A ray that cannot be traced is finished at once.
 LUCIDA_KERNEL Hit first_guess(const Ray& ray, bool wanted) {

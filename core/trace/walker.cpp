@@ -4,7 +4,7 @@
 #include "trace/quad_test.h"
 #include "trace/shuffle.h"
 #include "trace/slots.h"
-#include "trace/transpose.h"
+
 #include "trace/traversal.h"
 
 #include <algorithm>
@@ -24,37 +24,6 @@ struct Place {
     const Quad* quads = nullptr;
     uint32_t instance = 0;
 };
-
-struct QuadHits {
-    Sights::Mask near_enough;
-    WideFloats t;
-    WideWords id;
-};
-
-/// The arguments give the words of each lane's Segment and Quad.
-template <class SegmentOf, class QuadOf>
-HWY_INLINE QuadHits test_quads(const SegmentOf& segment_of, const QuadOf& quad_of) {
-    struct Point {
-        WideVec3 at;
-        WideWords fourth;
-    };
-    const auto load = [](const auto& row_of, int word) LUCIDA_LAMBDA {
-        const auto [x, y, z, w] = load_columns([&](int lane) LUCIDA_LAMBDA { return row_of(lane) + word; });
-        return Point{{hn::BitCast(wide_floats, x), hn::BitCast(wide_floats, y), hn::BitCast(wide_floats, z)}, w};
-    };
-    const auto [direction, t_max] = load(segment_of, 4);
-    const Sights sights(load(segment_of, 0).at, direction);
-    const auto [a, id] = load(quad_of, 0);
-    const WideVec3 b = load(quad_of, 4).at;
-    const auto [c, neighbour] = load(quad_of, 8);
-    const WideVec3 d = load(quad_of, 12).at;
-    const auto [in_first, in_second, to_edge] = sights.cover(a, b, c, d);
-    const WideFloats to_first = sights.distance(in_first, to_edge, plane_normal(a, b, c));
-    const WideFloats to_second = sights.distance(in_second, to_edge, plane_normal(d, b, c));
-    const WideFloats t = hn::Min(to_first, to_second);
-    return {t <= hn::BitCast(wide_floats, t_max), t,
-            hn::IfThenElse(hn::RebindMask(wide_words, to_second < to_first), neighbour, id)};
-}
 
 template <Query Wanted, bool Instanced>
 class Walker {
@@ -200,14 +169,16 @@ private:
         auto* const distances = scratch.array<float>(list.size);
         int found = 0;
         for (int first = 0; first < list.size; first += wide_lanes) {
-            const auto [near_enough, t, id] =
-                test_quads([all = aims, which = list.rays + first](int lane)
-                               LUCIDA_LAMBDA { return words_of(all[which[lane]].ray); },
-                           [&, main = home.quads](int lane) LUCIDA_LAMBDA {
-                               const Quad* const quads = Instanced ? places[(list.rays + first)[lane]].quads : main;
-                               return words_of(follow<LinkKind::quad>(quads, (list.links + first)[lane]));
-                           });
-            const auto hit = hn::And(hn::RebindMask(wide_words, near_enough), lanes_below(first, list.size));
+            const auto segment = [all = aims, which = list.rays + first](int lane)
+                                     LUCIDA_LAMBDA { return words_of(all[which[lane]].ray); };
+            const auto quad = [&, main = home.quads](int lane) LUCIDA_LAMBDA {
+                const Quad* const quads = Instanced ? places[(list.rays + first)[lane]].quads : main;
+                return words_of(follow<LinkKind::quad>(quads, (list.links + first)[lane]));
+            };
+            const auto [direction, t_max] = WidePoint::load(segment, 4);
+            const auto [t, id] = Sights(WidePoint::load(segment, 0).at, direction).hit(WideQuad::load(quad));
+            const auto near_enough = hn::RebindMask(wide_words, t <= hn::BitCast(wide_floats, t_max));
+            const auto hit = hn::And(near_enough, lanes_below(first, list.size));
             append(wide_words, lane_numbers(first), hit, lucky + found);
             hn::Store(id, wide_words, ids + first);
             hn::Store(t, wide_floats, distances + first);

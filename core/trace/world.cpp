@@ -3,9 +3,6 @@
 
 namespace lucida {
 
-namespace {
-
-/// Tests every ray against one piece, in an instance unless that is null.
 void intersect_piece(const Tree& tree, const Instance* instance, Hit piece, Scratch& scratch, Query query, int count,
                      Lanes<Ray> rays, Lanes<Hit> hits) {
     const Tree::Member& member = tree.member_of(piece.primitive);
@@ -31,8 +28,6 @@ void intersect_piece(const Tree& tree, const Instance* instance, Hit piece, Scra
         hits.set(i, select(precedes(hit, old), Hit{hit.t * kept, hit.primitive, hit.instance, hit.part}, old));
     });
 }
-
-}  // namespace
 
 void World::complete() {
     top = build_hierarchy({.items = static_cast<uint32_t>(instances.size()), .item_bounds = [this](uint32_t index) {
@@ -61,7 +56,9 @@ void trace(const World& world, Scratch& scratch, Query query, bool coherent, int
                         count, rays, hits);
     }
     if (const Tree& tree = world.main_tree(); tree.hierarchy.nodes != nullptr) {
-        if (coherent || tree.hierarchy.leaves <= tiny_tree) {
+        if (tree.hierarchy.is_tiny) {
+            trace_tiny_tree(tree, scratch, query, count, rays, hits);
+        } else if (coherent) {
             trace_packets(tree, scratch, query, count, rays, hits);
         } else {
             walk_main_tree(world, scratch, query, count, rays, hits);
