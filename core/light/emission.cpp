@@ -59,10 +59,10 @@ void surface_emission(WaveState& wave, int count, Lanes<Ray> rays, Lanes<Surface
 void environment_emission(WaveState& wave, int count, Lanes<Vec3> directions, LightChoice choice, Lanes<Emission> out) {
     Scratch& scratch = wave.scratch;
     const LightSet& lights = wave.scene.lights;
-    const auto emitters = scratch.lanes<Emitter>(count);
+    const auto emitters = same_in_all(scratch, lights.emitters[lights.environment]);
     const auto points = scratch.lanes<LightPoint>(count);
     const auto radiance = scratch.lanes<Color>(count);
-    broadcast_row(count, words_of(lights.emitters[lights.environment]), emitters);
+
     Wave(wave)
         .bind<Light>(count, emitters[&Emitter::light])
         .call(&Light::locate, directions, points[&LightPoint::sample]);

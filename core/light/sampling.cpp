@@ -60,12 +60,10 @@ void illuminate(WaveState& wave, int count, Lanes<Receiver> receivers, Lanes<Lig
 
 Lanes<Emitter> gather_emitters(WaveState& wave, int count, Lanes<uint32_t> numbers, Lanes<float> times) {
     const LightSet& lights = wave.scene.lights;
+    if (count > 0 && !lights.has_moving_triangles && all_equal(count, numbers))
+        return same_in_all(wave.scratch, lights.emitters[numbers[0]]);
     const auto emitters = wave.scratch.lanes<Emitter>(count);
-    if (count > 0 && all_equal(count, numbers)) {
-        broadcast_row(count, words_of(lights.emitters[numbers[0]]), emitters);
-    } else {
-        look_up(wave.scratch, count, numbers, lights.emitters, emitters);
-    }
+    look_up(wave.scratch, count, numbers, lights.emitters, emitters);
     for (int i = 0; lights.has_moving_triangles && i < count; ++i) {
         const auto& motion = wave.scene.world.instances[emitters[i].instance].motion;
         if (motion) emitters.set(i, moved(motion->at(times[i]), emitters[i]));

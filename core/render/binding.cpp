@@ -48,22 +48,21 @@ private:
         // Running over a few foreign lanes costs less than moving all of its own.
         const bool in_place = 2 * size > count;
         const int width = in_place ? count : size;
+        const ObjectEntry& leader = table[ObjectId{first.group}];
+        const bool takes_textures = at.data != nullptr && leader.has_textures;
+        const int words = first.object->row_words;
+        const bool alike = words == 0 || (leader.stands_alone && !takes_textures);
         const BoundGroup group{first.object, width, in_place ? nullptr : lanes,
-                               scratch.columns(width, first.object->row_words)};
-        if (group.parameters.width == 0) return group;
+                               alike ? same_row(scratch, first.row, words) : scratch.columns(width, words)};
+        if (alike) return group;
 
         const Scratch::Scope scope(scratch);
-        if (table[ObjectId{first.group}].stands_alone) {
-            broadcast_row(width, first.row, group.parameters);
-        } else {
-            auto* const rows = scratch.array<const Word*>(width);
-            const int* const places = size < width ? lanes : nullptr;
-            if (places != nullptr) std::fill_n(rows, width, first.row);
-            for (int k = 0; k < size; ++k)
-                rows[places != nullptr ? places[k] : k] = table[naming.objects[members[k]]].row;
-            gather_rows(width, rows, group.parameters);
-        }
-        if (at.data == nullptr || !table[ObjectId{first.group}].has_textures) return group;
+        auto* const rows = scratch.array<const Word*>(width);
+        const int* const places = size < width ? lanes : nullptr;
+        if (places != nullptr) std::fill_n(rows, width, first.row);
+        for (int k = 0; k < size; ++k) rows[places != nullptr ? places[k] : k] = table[naming.objects[members[k]]].row;
+        gather_rows(width, rows, group.parameters);
+        if (!takes_textures) return group;
 
         const Naming textured{0, scratch.array<ObjectId>(size), scratch.array<int>(size)};
         int* const targets = scratch.array<int>(size);
@@ -155,8 +154,7 @@ std::span<const BoundGroup> Wave::bind_objects(int count, Lanes<ObjectId> object
     const ObjectEntry& only = state.scene.table[count > 0 && all_equal(count, objects) ? objects[0] : ObjectId::none];
     if (only.object != nullptr && !only.has_textures) {
         auto* const group = state.scratch.array<BoundGroup>(1);
-        *group = {only.object, count, nullptr, columns(count, only.object->row_words)};
-        broadcast_row(count, only.row, group->parameters);
+        *group = {only.object, count, nullptr, same_row(state.scratch, only.row, only.object->row_words)};
         return {group, 1};
     }
     auto* const list = state.scratch.array<ObjectId>(count);

@@ -35,9 +35,7 @@ template <class Interface, class In, class Out>
 void call_alone(Scratch& scratch, const Interface& object, void (Interface::*method)(const Batch<In, Out>&) const,
                 int count, Lanes<In> in, Lanes<Out> out) {
     const Scratch::Scope scope(scratch);
-    const Columns parameters = scratch.columns(count, object.row_words);
-    broadcast_row(count, object.rows.data(), parameters);
-    (object.*method)({count, in, out, parameters});
+    (object.*method)({count, in, out, same_row(scratch, object.rows.data(), object.row_words)});
 }
 
 }  // namespace lucida

@@ -50,13 +50,13 @@ Work::Work(WaveState& wave, const Region& region, SampleRange samples, std::stop
               static_cast<std::size_t>(region.width * region.height)};
     // In squares of the film's own grid, so that a block of rays is coherent, and a crop keeps the order.
     constexpr int square = 4;
-    const uint32_t seed = hash(wave.view.seed, 0);
+
     auto next = pixels.begin();
     for (int top = region.y / square * square; top < region.y + region.height; top += square) {
         for (int left = region.x / square * square; left < region.x + region.width; left += square) {
             for (int y = max(top, region.y); y < min(top + square, region.y + region.height); ++y) {
                 for (int x = max(left, region.x); x < min(left + square, region.x + region.width); ++x) {
-                    *next++ = {x, y, pixel_seed(x, y, seed)};
+                    *next++ = {x, y};
                 }
             }
         }
@@ -91,17 +91,33 @@ bool Work::run() {
 }
 
 void Work::name_samples(int count, Lanes<SampleId> samples, Lanes<Vec2> corners) {
-    for (int i = 0; i < count; ++i) {
-        const Pixel& pixel = pixels[next_pixel];
-        samples.set(i, {static_cast<uint32_t>(next_slot + i), pixel.seed, static_cast<uint32_t>(next_sample), 0});
-        corners.set(i, {static_cast<float>(pixel.x), static_cast<float>(pixel.y)});
-        if (++next_sample < next_block.end) continue;
+    const auto xs = state.scratch.lanes<int>(count + block_size);
+    const auto ys = state.scratch.lanes<int>(count + block_size);
+    const auto indices = state.scratch.lanes<uint32_t>(count + block_size);
+    // A pixel's run of samples is written whole, and the next one's covers what is too much.
+    static_assert(samples_per_block <= block_size);
+    for (int i = 0; i < count;) {
+        const Pixel pixel = pixels[next_pixel];
+        const int first = next_sample;
+#pragma omp simd
+        for (int k = 0; k < samples_per_block; ++k) {
+            (xs.data + i)[k] = pixel.x;
+            (ys.data + i)[k] = pixel.y;
+            (indices.data + i)[k] = first + k;
+        }
+        next_sample = min(next_block.end, first + count - i);
+        i += next_sample - first;
+        if (next_sample < next_block.end) continue;
         if (++next_pixel == pixels.size()) {
             next_pixel = 0;
             next_block = block_at(next_block.end);
         }
         next_sample = next_block.first;
     }
+    for_each(count, [=, first = next_slot, seed = hash(state.view.seed, 0)](Lane i) {
+        samples.set(i, {static_cast<uint32_t>(first + i.index()), pixel_seed(xs[i], ys[i], seed), indices[i], 0});
+        corners.set(i, {static_cast<float>(xs[i]), static_cast<float>(ys[i])});
+    });
     std::fill_n(light + next_slot, count, Rgba{});
     if (coverage != nullptr) std::fill_n(coverage + next_slot, count, Rgba{1, 1});
     next_slot += count;

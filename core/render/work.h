@@ -17,7 +17,6 @@ public:
     struct Pixel {
         int x = 0;
         int y = 0;
-        uint32_t seed = 0;
     };
 
     Work(WaveState& wave, const Region& region, SampleRange samples, std::stop_token stop = {});

@@ -1,5 +1,7 @@
-#include "trace/beam.h"
+/// Coherent rays go through the tree in packets of several vectors, which share each decision.
 
+#include "trace/beam.h"
+#include "trace/shuffle.h"
 #include "trace/traversal.h"
 
 #include <bit>
@@ -7,124 +9,28 @@
 namespace lucida {
 namespace {
 
-using V = WideFloats;
+constexpr int packet_size = 64;
+constexpr int most_strands = packet_size / wide_lanes;
+/// Rays whose directions differ by more than this go their own ways.
+constexpr float widest_spread = 1;
 
-/// One vector of rays on its way through a tree.
-template <Query Wanted>
-class Packet {
-public:
-    struct Waiting {
-        alignas(64) float entry[wide_lanes];
-        Link link;
-    };
+HWY_INLINE WideFloats all(float x) { return hn::Set(wide_floats, x); }
 
-    Packet(const Tree& through, Lanes<Ray> block_rays, Lanes<Hit> block_hits, int first_lane, Scratch& scratch)
-        : sights(Sights::of(block_rays, {0, first_lane})),
-          best(WideHit::load(block_hits, {0, first_lane})),
-          tree(through),
-          rays(block_rays),
-          hits(block_hits),
-          lane{0, first_lane},
-          segments(scratch.lanes<Segment>(block_size)),
-          found(scratch.lanes<Intersection>(block_size)) {}
+/// One vector of a packet's rays.
+struct Strand {
+    HWY_INLINE Strand(Lanes<Ray> rays, Lanes<Hit> hits, Lane first)
+        : sights(Sights::of(rays, first)), best(WideHit::load(hits, first)), lane(first) {}
 
-    void trace(Waiting* const stack, Scratch& scratch) {
-        const auto inside = entry_into(tree.hierarchy.bounds) < all(infinity);
-        const auto first = hn::FindFirstTrue(wide_floats, inside);
-        if (first < 0) return;
-        const Vec3 heading = rays[lane.offset + static_cast<int>(first)].direction;
-        const int octant = (heading.x < 0 ? 1 : 0) + (heading.y < 0 ? 2 : 0) + (heading.z < 0 ? 4 : 0);
-        const BvhNode* const nodes = tree.hierarchy.nodes;
-        const Beam beam(sights.origin, inverse, inside);
-        Waiting* top = push_children(nodes[0], beam, octant, stack);
-        while (top != stack) {
-            const Link link = (--top)->link;
-            if (hn::AllFalse(wide_floats, hn::Load(wide_floats, top->entry) < best.t * all(box_slack))) continue;
-            if (kind_of(link) == LinkKind::node) {
-                top = push_children(nodes[number_of(link)], beam, octant, top);
-            } else if (kind_of(link) == LinkKind::quad) {
-                intersect(tree.hierarchy.quads[number_of(link)]);
-            } else {
-                intersect(number_of(link), scratch);
-            }
-        }
-        store_hits();
-    }
-
-private:
-    static V all(float x) { return hn::Set(wide_floats, x); }
-    static void put(V values, Columns columns, int word) {
-        hn::Store(hn::BitCast(wide_words, values), wide_words, &columns.word({}, word));
-    }
-
-    void store_hits() const {
-        best.store(hits, lane);
-        move_to_main_tree(hits, lane, found_here);
-    }
-
-    /// Infinite for the rays that miss the box.
-    HWY_INLINE V entry_into(const Bounds& box) const {
-        V near = all(0);
-        V far = best.t;
+    HWY_INLINE Sights::Mask enters(const WideVec3& low, const WideVec3& high) const {
+        WideFloats near = all(0);
+        WideFloats far = best.t;
         for (int axis = 0; axis < 3; ++axis) {
-            const V low = hn::MulAdd(all(box.low[axis]), inverse[axis], shift[axis]);
-            const V high = hn::MulAdd(all(box.high[axis]), inverse[axis], shift[axis]);
-            near = hn::Max(near, hn::Min(low, high));
-            far = hn::Min(far, hn::Max(low, high));
+            const WideFloats a = hn::MulAdd(low[axis], inverse[axis], shift[axis]);
+            const WideFloats b = hn::MulAdd(high[axis], inverse[axis], shift[axis]);
+            near = hn::Max(near, hn::Min(a, b));
+            far = hn::Min(far, hn::Max(a, b));
         }
-        return hn::IfThenElse(near < far * all(box_slack), near, all(infinity));
-    }
-
-    HWY_INLINE Waiting* push_children(const BvhNode& node, const Beam& beam, int octant, Waiting* top) const {
-        for (uint32_t steps = beam.candidates(node, octant); steps != 0; steps &= steps - 1) {
-            const uint32_t child = node.order[octant] >> 4 * std::countr_zero(steps) & 15U;
-            const V entry = entry_into(node.box_of(child));
-            hn::Store(entry, wide_floats, top->entry);
-            top->link = node.children[child];
-            top += hn::AllFalse(wide_floats, entry < all(infinity)) ? 0 : 1;
-        }
-        return top;
-    }
-
-    HWY_INLINE void intersect(const Quad& quad) {
-        if (tree.hierarchy.hides(quad.id)) return;
-        const auto [distance, id] = sights.hit(WideQuad::spread(quad));
-        consider(distance, id);
-    }
-
-    void intersect(uint32_t piece, Scratch& scratch) {
-        const Tree::Member& member = tree.member_of(piece);
-        if (member.is_hidden) return;
-        const Scratch::Scope scope(scratch);
-        const Batch<Segment, Intersection> batch{wide_lanes, segments, found,
-                                                 scratch.columns(block_size, member.row_words)};
-        const Affine& map = member.to_local.inverse;
-        const WideVec3 offset = sights.origin - in_all_lanes(map.origin);
-        for (int axis = 0; axis < 3; ++axis) {
-            const WideVec3 row = in_all_lanes({map.x[axis], map.y[axis], map.z[axis]});
-            put(member.is_mapped ? dot(row, offset) : sights.origin[axis], segments, axis);
-            put(member.is_mapped ? dot(row, sights.direction) : sights.direction[axis], segments, 4 + axis);
-        }
-        put(all(0), segments, 3);
-        put(best.t * all(just_beyond(1)), segments, 7);
-        const Word* const row = member.row(piece);
-        for (int word = 0; word < member.row_words; ++word)
-            put(all(float_from_bits(row[word])), batch.parameters, word);
-        member.primitive->intersect(batch);
-
-        const V distance = hn::BitCast(wide_floats, hn::Load(wide_words, &found.word({}, 0)));
-        Word* const part = &hits.word(lane, 3);
-        const auto taken =
-            consider(hn::IfThenElse(distance > all(0), distance, all(infinity)), hn::Set(wide_words, piece));
-        hn::Store(hn::IfThenElse(taken, hn::Load(wide_words, &found.word({}, 1)), hn::Load(wide_words, part)),
-                  wide_words, part);
-    }
-
-    /// Takes the candidates that precede the hits so far, and says which those are.
-    HWY_INLINE auto consider(V distance, WideWords id) {
-        const auto hit = improve<Wanted>(best, {distance, id});
-        found_here = hn::Or(found_here, hit);
-        return hit;
+        return near < far * all(box_slack);
     }
 
     Sights sights;
@@ -132,31 +38,161 @@ private:
     WideVec3 inverse = inverse_of(sights.direction);
     WideVec3 shift{hn::Neg(sights.origin[0] * inverse[0]), hn::Neg(sights.origin[1] * inverse[1]),
                    hn::Neg(sights.origin[2] * inverse[2])};
-    hn::Mask<decltype(wide_words)> found_here = hn::FirstN(wide_words, 0);
-    const Tree& tree;
-    Lanes<Ray> rays;
-    Lanes<Hit> hits;
+    hn::Mask<decltype(wide_words)> found = hn::FirstN(wide_words, 0);
     Lane lane;
-    Lanes<Segment> segments;  ///< For calls to plugins.
-    Lanes<Intersection> found;
 };
 
 template <Query Wanted>
-[[gnu::flatten]] void trace_all(const Tree& tree, Scratch& scratch, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
-    const Scratch::Scope scope(scratch);
-    auto* const stack = scratch.array<typename Packet<Wanted>::Waiting>(tree.hierarchy.stack_depth);
-    for (int first = 0; first < count; first += wide_lanes) {
-        const Scratch::Scope packet_scope(scratch);
-        const int offset = first % block_size;
-        Packet<Wanted> packet(tree, rays.from(first - offset), hits.from(first - offset), offset, scratch);
-        packet.trace(stack, scratch);
+class PacketTracer {
+public:
+    PacketTracer(const Tree& through, Scratch& memory, Lanes<Ray> ray_lanes, Lanes<Hit> hit_lanes)
+        : tree(through), scratch(memory), rays(ray_lanes), hits(hit_lanes) {}
+
+    /// False, with nothing done, if the rays spread too far.
+    [[gnu::flatten]] bool trace(int first, int end) {
+        WideBounds origins;
+        WideBounds directions;
+        int count = 0;
+        for (; first < end; first += wide_lanes) {
+            const Strand& strand = *new (strands + count) Strand(rays, hits, Lane::at(first));
+            const auto inside = strand.enters(in_all_lanes(hierarchy.bounds.low), in_all_lanes(hierarchy.bounds.high));
+            origins.add(strand.sights.origin, inside);
+            directions.add(strand.sights.direction, inside);
+            count += hn::AllFalse(wide_floats, inside) ? 0 : 1;
+        }
+        if (count == 0) return true;
+        const Bounds headings = directions.overall();
+        if (max_component(headings.size()) > widest_spread) return false;
+        descend(Beam(origins.overall(), headings), (1U << count) - 1);
+        for (const Strand& strand : std::span(strands, count)) {
+            strand.best.store(hits, strand.lane);
+            move_to_main_tree(hits, strand.lane, strand.found);
+        }
+        return true;
     }
+
+private:
+    /// A set of strands has a bit for each.
+    template <class Visit>
+    HWY_INLINE void each_of(uint32_t set, const Visit& visit) const {
+        for (; set != 0; set &= set - 1) visit(strands[std::countr_zero(set)], set & (0 - set));
+    }
+
+    void descend(const Beam& beam, uint32_t everyone) {
+        int waiting = 0;
+        const auto open = [&](uint32_t node, uint32_t set) LUCIDA_LAMBDA {
+            hn::StoreU(hn::Set(fan_words, set), fan_words, sets + waiting);
+            waiting += beam.list_candidates(hierarchy.nodes[node], node * fan, places + waiting);
+        };
+        for (open(0, everyone); waiting > 0;) {
+            const BvhNode& node = hierarchy.nodes[places[--waiting] / fan];
+            const uint32_t child = places[waiting] % fan;
+            const WideVec3 low = in_all_lanes(node.box_of(child).low);
+            const WideVec3 high = in_all_lanes(node.box_of(child).high);
+            uint32_t set = 0;
+            each_of(sets[waiting], [&](const Strand& strand, uint32_t bit) LUCIDA_LAMBDA {
+                set |= bit * static_cast<uint32_t>(!hn::AllFalse(wide_floats, strand.enters(low, high)));
+            });
+            if (set == 0) continue;
+            const Link link = node.children[child];
+            if (kind_of(link) == LinkKind::node) {
+                open(number_of(link), set);
+            } else if (kind_of(link) == LinkKind::quad) {
+                intersect(hierarchy.quads[number_of(link)], set);
+            } else {
+                intersect(number_of(link), set);
+            }
+        }
+    }
+
+    void intersect(const Quad& quad, uint32_t set) const {
+        if (hierarchy.hides(quad.id)) return;
+        const WideQuad wide = WideQuad::spread(quad);
+        each_of(set, [&](Strand& strand, uint32_t /*bit*/) LUCIDA_LAMBDA {
+            strand.found = hn::Or(strand.found, improve<Wanted>(strand.best, strand.sights.hit(wide)));
+        });
+    }
+
+    void intersect(uint32_t piece, uint32_t set) const {
+        const Tree::Member& member = tree.member_of(piece);
+        if (member.is_hidden) return;
+        int count = 0;
+        each_of(set, [&](const Strand& strand, uint32_t /*bit*/) LUCIDA_LAMBDA {
+            put_segments(strand, member, Lane::at(count));
+            count += wide_lanes;
+        });
+        const Scratch::Scope scope(scratch);
+        member.primitive->intersect({count, segments, found, same_row(scratch, member.row(piece), member.row_words)});
+
+        count = 0;
+        each_of(set, [&](Strand& strand, uint32_t /*bit*/) LUCIDA_LAMBDA {
+            const WideFloats t = floats_at(found, Lane::at(count), 0);
+            const auto taken = improve<Wanted>(
+                strand.best, {hn::IfThenElse(t > all(0), t, all(infinity)), hn::Set(wide_words, piece)});
+            strand.found = hn::Or(strand.found, taken);
+            Word* const part = &hits.word(strand.lane, 3);
+            hn::Store(hn::IfThenElse(taken, hn::Load(wide_words, &found.word(Lane::at(count), 1)),
+                                     hn::Load(wide_words, part)),
+                      wide_words, part);
+            count += wide_lanes;
+        });
+    }
+
+    HWY_INLINE void put_segments(const Strand& strand, const Tree::Member& member, Lane first) const {
+        WideVec3 origin = strand.sights.origin;
+        WideVec3 direction = strand.sights.direction;
+        if (member.is_mapped) {
+            const Affine& map = member.to_local.inverse;
+            const auto turned = [&](const WideVec3& v) LUCIDA_LAMBDA {
+                const auto row = [&](int axis) { return in_all_lanes({map.x[axis], map.y[axis], map.z[axis]}); };
+                return WideVec3{dot(row(0), v), dot(row(1), v), dot(row(2), v)};
+            };
+            origin = turned(origin - in_all_lanes(map.origin));
+            direction = turned(direction);
+        }
+        Word* column = &segments.word(first, 0);
+        for (const WideFloats word : {origin[0], origin[1], origin[2], all(0), direction[0], direction[1], direction[2],
+                                      strand.best.t * all(just_beyond(1))}) {
+            hn::Store(hn::BitCast(wide_words, word), wide_words, column);
+            column += block_size;
+        }
+    }
+
+    const Tree& tree;
+    const Hierarchy& hierarchy = tree.hierarchy;
+    Scratch& scratch;
+    Lanes<Ray> rays;
+    Lanes<Hit> hits;
+    Strand* strands = scratch.array<Strand>(most_strands);
+    /// The stack: a node's number times `fan` plus a child's, and the strands that have entered that node.
+    Word* places = scratch.array<Word>(hierarchy.stack_depth);
+    Word* sets = scratch.array<Word>(hierarchy.stack_depth);
+    Lanes<Segment> segments = scratch.lanes<Segment>(packet_size);
+    Lanes<Intersection> found = scratch.lanes<Intersection>(packet_size);
+};
+
+template <Query Wanted>
+void trace_all(const World& world, Scratch& scratch, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
+    const Scratch::Scope scope(scratch);
+    PacketTracer<Wanted> tracer(world.main_tree(), scratch, rays, hits);
+    int* const strays = scratch.array<int>(count);
+    int left = 0;
+    for (int first = 0; first < count; first += packet_size) {
+        const int end = min(first + packet_size, count);
+        if (tracer.trace(first, end)) continue;
+        for (int lane = first; lane < end; ++lane) strays[left++] = lane;
+    }
+    if (left == 0) return;
+    const LaneList lanes(strays, left);
+    const auto some_hits = gathered(scratch, lanes, hits);
+    walk_main_tree(world, scratch, Wanted, left, gathered(scratch, lanes, rays), some_hits);
+    scatter_lanes(lanes, some_hits, hits);
 }
 
 }  // namespace
 
-void trace_packets(const Tree& tree, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
-    (query == Query::any ? trace_all<Query::any> : trace_all<Query::nearest>)(tree, scratch, count, rays, hits);
+void trace_packets(const World& world, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
+    (query == Query::any ? trace_all<Query::any> : trace_all<Query::nearest>)(world, scratch, count, rays, hits);
 }
 
 }  // namespace lucida

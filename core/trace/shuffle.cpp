@@ -101,6 +101,12 @@ void broadcast_row(int count, const Word* row, Columns out) {
     }
 }
 
+Columns same_row(Scratch& scratch, const Word* row, int width) {
+    const Columns block = scratch.columns(block_size, width);
+    broadcast_row(block_size, row, block);
+    return {block.data, 0, width};
+}
+
 void gather_lanes(LaneList lanes, Columns in, Columns out) { move_lanes<Move::gather>(lanes, in, out); }
 void scatter_lanes(LaneList lanes, Columns in, Columns out) { move_lanes<Move::scatter>(lanes, in, out); }
 

@@ -20,6 +20,14 @@ void load_rows(int count, const Word* first, std::ptrdiff_t stride, Columns out)
 void store_rows(int count, Columns in, Word* first, std::ptrdiff_t stride);
 void broadcast_row(int count, const Word* row, Columns out);
 
+/// A row in any number of lanes, for reading: all blocks are the same one.
+Columns same_row(Scratch& scratch, const Word* row, int width);
+
+template <class T>
+Lanes<T> same_in_all(Scratch& scratch, const T& value) {
+    return {same_row(scratch, words_of(value), words_in<T>)};
+}
+
 /// out[i] = in[lanes[i]], and out[lanes[i]] = in[i].
 void gather_lanes(LaneList lanes, Columns in, Columns out);
 void scatter_lanes(LaneList lanes, Columns in, Columns out);

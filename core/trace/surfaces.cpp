@@ -91,11 +91,13 @@ void for_each_piece_group(const World& world, Scratch& scratch, int count, Lanes
     auto* const piece_rows = scratch.array<const Word*>(found);
     auto* const map_rows = scratch.array<const Word*>(found);
     auto* const finish_rows = scratch.array<const Word*>(found);
-    const auto note = [=](int k, uint32_t number, const Tree::Record* records, const Tree::Member* all,
-                          const Part* parts) {
+    bool mapped = world.instances.size() > 1;
+    const auto note = [=, &mapped](int k, uint32_t number, const Tree::Record* records, const Tree::Member* all,
+                                   const Part* parts) {
         const uint32_t index = records[number].member;
         members[k] = all + index;
         keys[k] = all[index].group;
+        mapped |= all[index].is_mapped;
         piece_rows[k] = all[index].row(number);
         map_rows[k] = words_of(all[index].to_tree);
         finish_rows[k] = words_of(parts[index].finish);
@@ -129,9 +131,10 @@ void for_each_piece_group(const World& world, Scratch& scratch, int count, Lanes
         };
         const Primitive& primitive = *members[group[0]]->primitive;
         const PlacedPieces pieces{size, &primitive, scratch.columns(size, primitive.row_words),
-                                  scratch.lanes<Affine>(size), scratch.lanes<Finish>(size)};
+                                  mapped ? scratch.lanes<Affine>(size) : same_in_all(scratch, Affine{}),
+                                  scratch.lanes<Finish>(size)};
         gather_rows(size, of_group(piece_rows), pieces.parameters);
-        gather_rows(size, of_group(map_rows), pieces.to_world);
+        if (mapped) gather_rows(size, of_group(map_rows), pieces.to_world);
         gather_rows(size, of_group(finish_rows), pieces.finishes);
         visit({of_group(candidates.data()), group.size()}, pieces);
     }

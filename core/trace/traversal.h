@@ -10,8 +10,8 @@ namespace lucida {
 void walk_main_tree(const World& world, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
 void walk_instances(const World& world, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
 
-/// For coherent rays: a block of rays goes through the main tree together.
-void trace_packets(const Tree& tree, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
+/// For coherent rays, through the main tree.
+void trace_packets(const World& world, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
 
 void trace_tiny_tree(const Tree& tree, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits);
 

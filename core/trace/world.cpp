@@ -17,8 +17,7 @@ void intersect_piece(const Tree& tree, const Instance* instance, Hit piece, Scra
         segments.set(i, to_local(to_tree({rays[i].origin, 0, rays[i].direction, segments[i].t_max})));
     }
 
-    const Columns parameters = scratch.columns(count, member.primitive->row_words);
-    broadcast_row(count, member.row(piece.primitive), parameters);
+    const Columns parameters = same_row(scratch, member.row(piece.primitive), member.row_words);
     const auto found = scratch.lanes<Intersection>(count);
     member.primitive->intersect({count, segments, found, parameters});
     const float kept = query == Query::any ? 0 : 1;
@@ -59,7 +58,7 @@ void trace(const World& world, Scratch& scratch, Query query, bool coherent, int
         if (tree.hierarchy.is_tiny) {
             trace_tiny_tree(tree, scratch, query, count, rays, hits);
         } else if (coherent) {
-            trace_packets(tree, scratch, query, count, rays, hits);
+            trace_packets(world, scratch, query, count, rays, hits);
         } else {
             walk_main_tree(world, scratch, query, count, rays, hits);
         }
