@@ -134,20 +134,15 @@ void unwrap(WaveState& state, int count, Lanes<Surface> surfaces, Lanes<float> g
 }  // namespace
 }  // namespace gpu
 
-Shading Wave::shade(int count, Lanes<Vec3> arrival, Lanes<Surface> surfaces, Lanes<float> random) {
-    const auto points = lanes<ShadingPoint>(count);
-    for_each_exactly(count, [=, facts = state.upload.objects.facts] LUCIDA_GPU(Lane i) {
+Lanes<ShadingPoint> shading_points(WaveState& wave, int count, Lanes<Vec3> arrival, Lanes<Surface> surfaces,
+                                   Lanes<float> random) {
+    const auto points = Wave(wave).lanes<ShadingPoint>(count);
+    for_each_exactly(count, [=, facts = wave.upload.objects.facts] LUCIDA_GPU(Lane i) {
         const Surface surface = surfaces[i];
         points.set(i, first_point(surface, -arrival[i], facts[static_cast<uint32_t>(surface.material)]));
     });
-    if (has_wrappers(state)) gpu::unwrap(state, count, surfaces, random, points);
-    Shading shading;
-    shading.count = count;
-    shading.surfaces = surfaces;
-    shading.points = points;
-    shading.materials = bind<Material>(count, points[&ShadingPoint::material], surfaces);
-    shading.state = &state;
-    return shading;
+    if (has_wrappers(wave)) gpu::unwrap(wave, count, surfaces, random, points);
+    return points;
 }
 
 bool Wave::medium_extents(int count, Lanes<ObjectId> media, Lanes<MediumExtent> out) {

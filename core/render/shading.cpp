@@ -44,23 +44,15 @@ void unwrap(WaveState& wave, int count, Lanes<Flag> wrapped, Lanes<Surface> all_
 
 bool has_wrappers(const WaveState& wave) { return wave.scene.table.has_wrappers; }
 
-Shading Wave::shade(int count, Lanes<Vec3> arrival, Lanes<Surface> surfaces, Lanes<float> random) {
-    const auto points = lanes<ShadingPoint>(count);
-    {
-        const Scope scope(*this);
-        const auto facts = gather_facts(state, count, surfaces[&Surface::material]);
-        for_each(count, [=](Lane i) { points.set(i, first_point(surfaces[i], -arrival[i], facts[i])); });
-        if (state.scene.table.has_wrappers)
-            unwrap(state, count, facts[&MaterialFacts::is_wrapper], surfaces, random, points);
-    }
-    if (inspected()) state.recorder->shaded(count, arrival, surfaces);
-    Shading shading;
-    shading.count = count;
-    shading.surfaces = surfaces;
-    shading.points = points;
-    shading.materials = bind<Material>(count, points[&ShadingPoint::material], surfaces);
-    shading.state = &state;
-    return shading;
+Lanes<ShadingPoint> shading_points(WaveState& wave, int count, Lanes<Vec3> arrival, Lanes<Surface> surfaces,
+                                   Lanes<float> random) {
+    const auto points = wave.scratch.lanes<ShadingPoint>(count);
+    const Scratch::Scope scope(wave.scratch);
+    const auto facts = gather_facts(wave, count, surfaces[&Surface::material]);
+    for_each(count, [=](Lane i) { points.set(i, first_point(surfaces[i], -arrival[i], facts[i])); });
+    if (has_wrappers(wave)) unwrap(wave, count, facts[&MaterialFacts::is_wrapper], surfaces, random, points);
+    if (wave.recorder != nullptr) wave.recorder->shaded(count, arrival, surfaces);
+    return points;
 }
 
 }  // namespace lucida

@@ -7,7 +7,10 @@
 
 namespace lucida {
 
+/// Each device has its own of these two.
 bool has_wrappers(const WaveState& wave);
+Lanes<ShadingPoint> shading_points(WaveState& wave, int count, Lanes<Vec3> arrival, Lanes<Surface> surfaces,
+                                   Lanes<float> random);
 
 LUCIDA_KERNEL ShadingPoint point_of(Frame frame, Vec3 toward_viewer, const MaterialFacts& facts) {
     Vec3 wo = frame.to_local(toward_viewer);

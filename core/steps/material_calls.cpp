@@ -59,6 +59,16 @@ void with_correction(const WaveState& wave, Transport transport, const Use& use)
 
 }  // namespace
 
+Shading Wave::shade(int count, Lanes<Vec3> arrival, Lanes<Surface> surfaces, Lanes<float> random) {
+    Shading shading;
+    shading.count = count;
+    shading.surfaces = surfaces;
+    shading.points = shading_points(state, count, arrival, surfaces, random);
+    shading.materials = bind<Material>(count, shading.points[&ShadingPoint::material], surfaces);
+    shading.state = &state;
+    return shading;
+}
+
 void Shading::evaluate(Lanes<Vec3> wi, Lanes<Scattering> out, Transport transport) const {
     const Wave::Scope scope(*state);
     const auto pairs = Wave(*state).lanes<DirectionPair>(count);
