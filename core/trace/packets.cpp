@@ -118,9 +118,12 @@ private:
         if (member.is_hidden) return;
         int count = 0;
         each_of(set, [&](const Strand& strand, uint32_t /*bit*/) LUCIDA_LAMBDA {
-            put_segments(strand, member, Lane::at(count));
+            put_segments(strand, Lane::at(count));
             count += wide_lanes;
         });
+        // With the walker's arithmetic, so that a hit does not depend on which of the two found it.
+        if (member.is_mapped)
+            for_each(count, [map = member.to_local, local = segments](Lane i) { local.set(i, map(local[i])); });
         const Scratch::Scope scope(scratch);
         member.primitive->intersect({count, segments, found, same_row(scratch, member.row(piece), member.row_words)});
 
@@ -138,18 +141,9 @@ private:
         });
     }
 
-    HWY_INLINE void put_segments(const Strand& strand, const Tree::Member& member, Lane first) const {
-        WideVec3 origin = strand.sights.origin;
-        WideVec3 direction = strand.sights.direction;
-        if (member.is_mapped) {
-            const Affine& map = member.to_local.inverse;
-            const auto turned = [&](const WideVec3& v) LUCIDA_LAMBDA {
-                const auto row = [&](int axis) { return in_all_lanes({map.x[axis], map.y[axis], map.z[axis]}); };
-                return WideVec3{dot(row(0), v), dot(row(1), v), dot(row(2), v)};
-            };
-            origin = turned(origin - in_all_lanes(map.origin));
-            direction = turned(direction);
-        }
+    HWY_INLINE void put_segments(const Strand& strand, Lane first) const {
+        const WideVec3& origin = strand.sights.origin;
+        const WideVec3& direction = strand.sights.direction;
         Word* column = &segments.word(first, 0);
         for (const WideFloats word : {origin[0], origin[1], origin[2], all(0), direction[0], direction[1], direction[2],
                                       strand.best.t * all(just_beyond(1))}) {

@@ -89,14 +89,33 @@ std::vector<Hit> embree_hits(const Mesh& mesh, const std::vector<Ray>& rays) {
     return hits;
 }
 
+/// Scattered rays, and then bundles that are narrow enough for packets.
 std::vector<Ray> random_rays(Dice& dice) {
     std::vector<Ray> rays;
     for (int i = 0; i < 20001; ++i) {
         const Vec3 along_axis = i % 2 == 0 ? Vec3{0, -1, 0} : Vec3{1, 0, 0};
-        rays.push_back(
-            {dice.point() * 1.3F, i % 3 == 0 ? dice.number() : infinity, i % 11 == 0 ? along_axis : dice.direction()});
+        Ray ray{dice.point() * 1.3F, i % 3 == 0 ? dice.number() : infinity,
+                i % 11 == 0 ? along_axis : dice.direction()};
+        if (i > 10000 && i % 64 != 0) {
+            const Ray& leader = rays[i - i % 64];
+            const float spread = static_cast<float>(i / 64 % 4) / 10;
+            ray.origin = leader.origin + dice.point() * (i / 64 % 3 == 0 ? 0 : 0.1F);
+            ray.direction = normalize(leader.direction + dice.point() * spread);
+        }
+        rays.push_back(ray);
     }
     return rays;
+}
+
+std::string spheres(std::span<const Vec3> centers, double radius) {
+    std::string shapes;
+    for (int i = 0; const Vec3 center : centers) {
+        shapes += ++i % 2 == 0 ? text("<shape type='sphere'><point name='center' value='", center,
+                                      "'/><float name='radius' value='", radius, "'/></shape>")
+                               : text("<shape type='sphere'><transform name='to_world'><scale value='", radius,
+                                      "'/><translate value='", center, "'/></transform></shape>");
+    }
+    return shapes;
 }
 
 }  // namespace
@@ -119,7 +138,7 @@ private slots:
     void agrees_with_embree() {
         QFETCH(const bool, coherent);
         QFETCH(const bool, as_instance);
-        for (const uint32_t triangles : {1U, 50U, 20000U}) {
+        for (const uint32_t triangles : {1U, 32U, 50U, 20000U}) {
             Dice dice;
             const Mesh mesh = soup(dice, triangles);
             const std::vector<Ray> rays = random_rays(dice);
@@ -149,14 +168,8 @@ private slots:
         Dice dice;
         constexpr double radius = 0.0625;
         std::vector<Vec3> centers(300);
-        std::string shapes;
-        for (int i = 0; Vec3 & center : centers) {
-            center = dice.point();
-            shapes += ++i % 2 == 0 ? text("<shape type='sphere'><point name='center' value='", center,
-                                          "'/><float name='radius' value='", radius, "'/></shape>")
-                                   : text("<shape type='sphere'><transform name='to_world'><scale value='", radius,
-                                          "'/><translate value='", center, "'/></transform></shape>");
-        }
+        std::ranges::generate(centers, [&] { return dice.point(); });
+        const std::string shapes = spheres(centers, radius);
         const auto scene = stage.build(as_instance ? instanced(shapes) : shapes);
         const std::vector<Ray> rays = random_rays(dice);
         const Traced nearest = shoot(*scene, rays, coherent);
@@ -176,6 +189,81 @@ private slots:
         }
         QVERIFY(nearest.found() > 2000);
         QVERIFY2(disputed <= 4, text(disputed).c_str());
+    }
+
+    /// Which of them a ray takes depends on its neighbours, and so on the crop.
+    void packets_and_the_walker_give_the_same_bits() {
+        Dice dice;
+        std::vector<Vec3> centers(100);
+        std::ranges::generate(centers, [&] { return dice.point(); });
+        const auto scene = stage.build(spheres(centers, 0.07) + stage.shape(soup(dice, 300)) + stage.shape(globe(20)));
+        const std::vector<Ray> rays = random_rays(dice);
+        const Traced together = shoot(*scene, rays, true);
+        const Traced apart = shoot(*scene, rays, false);
+        QVERIFY(apart.found() > 5000);
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            QCOMPARE(together.hits[i].primitive, apart.hits[i].primitive);
+            QCOMPARE(bits_of(together.hits[i].t), bits_of(apart.hits[i].t));
+        }
+    }
+
+    void a_tiny_tree_finds_what_a_larger_one_does() {
+        Dice dice;
+        std::vector<Vec3> centers(20);
+        std::ranges::generate(centers, [&] { return dice.point(); });
+        const std::string shapes = stage.shape(globe(3)) + "<shape type='rectangle'/>" + spheres(centers, 0.2) +
+                                   spheres(std::array{Vec3{}}, 0.9);
+        const auto tiny = stage.build(shapes);
+        const auto larger = stage.build(shapes + spheres(std::vector(40, splat(1e4F)), 0.01));
+        QVERIFY(tiny->data().world.main_tree().hierarchy.is_tiny);
+        QVERIFY(!larger->data().world.main_tree().hierarchy.is_tiny);
+        const std::vector<Ray> rays = random_rays(dice);
+        const Traced expected = shoot(*larger, rays, false);
+        const Traced nearest = shoot(*tiny, rays, false);
+        const Traced any = shoot(*tiny, rays, false, Query::any);
+        QVERIFY(expected.found() > 5000);
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            QCOMPARE(nearest.hits[i].primitive, expected.hits[i].primitive);
+            QCOMPARE(any.hits[i].found(), expected.hits[i].found());
+        }
+    }
+
+    void a_triangle_is_as_far_alone_as_in_a_quad() {
+        const Mesh alone{{{{-1, -1, 0.1F}}, {{1, -1, 0.3F}}, {{1, 1, 0}}}, {{0, 1, 2}}};
+        Mesh folded = alone;
+        folded.vertices.push_back({{-1, 1, 0.7F}});
+        folded.triangles = {{3, 0, 2}, {1, 2, 0}};
+        const auto pair = stage.build(stage.shape(folded));
+        QCOMPARE(pair->data().world.main_tree().hierarchy.quad_count, 1U);
+        Dice dice;
+        const std::vector<Ray> rays = random_rays(dice);
+        const Traced expected = shoot(*stage.build(stage.shape(alone)), rays, false);
+        const Traced found = shoot(*pair, rays, false);
+        int compared = 0;
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            QVERIFY(found.hits[i].t <= expected.hits[i].t);
+            if (found.hits[i].primitive != 1) continue;
+            QCOMPARE(bits_of(found.hits[i].t), bits_of(expected.hits[i].t));
+            ++compared;
+        }
+        QVERIFY(compared > 500);
+    }
+
+    /// No plane parts the first, and the second make a tree as deep as floats allow.
+    void builds_over_heaps_and_over_sizes_that_halve() {
+        for (const bool halving : {false, true}) {
+            Mesh mesh;
+            for (uint32_t i = 0; i < 3000; ++i) {
+                const float size = halving ? std::exp2(15 - static_cast<float>(i) / 100) : 1;
+                mesh.vertices.insert(mesh.vertices.end(), {{{0, 0, size}}, {{size, 0, size}}, {{0, size, size}}});
+                mesh.triangles.push_back({3 * i, 3 * i + 1, 3 * i + 2});
+            }
+            const auto scene = stage.build(stage.shape(mesh));
+            for (const bool coherent : {false, true}) {
+                const Traced traced = shoot(*scene, {{{}, infinity, normalize({0.2F, 0.2F, 1})}}, coherent);
+                QCOMPARE(traced.hits[0].primitive, halving ? 2999U : 0U);
+            }
+        }
     }
 
     void no_ray_slips_through_edges_or_vertices_data() { add_ways(); }
