@@ -102,6 +102,11 @@ public:
             spec.attribute("Compression", "jpeg:95");
             spec.attribute("jpeg:subsampling", "4:4:4");
         }
+        if (format == "png") {
+            // Four times as quick as the default, for files a few percent larger. 16 is libpng's PNG_FILTER_SUB.
+            spec.attribute("Compression", "rle");
+            spec.attribute("png:filter", 16);
+        }
         add_metadata(spec, image, format == "png");
 
         require(output->open(file.string(), spec), *output);
