@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Lucida VERSION 0.1.1 DESCRIPTION "A plugin-based ray tracer" LANGUAGES CXX)
+project(Lucida VERSION 0.1.2 DESCRIPTION "A plugin-based ray tracer" LANGUAGES CXX)
 
 option(LUCIDA_EDITOR "Build lucida-editor (needs Qt 6)" ON)
 option(LUCIDA_TESTS "Build the tests and benchmarks (needs Qt 6)" ON)

@@ -1,13 +1,13 @@
+#include "assimp/creases.h"
 #include "assimp/fixtures.h"
 #include "assimp/materials.h"
+#include "assimp/obj_files.h"
 
 #include <lucida/image_format.h>
 #include <lucida/math/warp.h>
 
 #include <assimp/postprocess.h>
 #include <assimp/Importer.hpp>
-
-#include <fstream>
 
 namespace lucida {
 namespace {
@@ -117,6 +117,8 @@ private:
                 colors.push_back(Color(c.r, c.g, c.b) * look.tint);
             }
         }
+        constexpr float crease_degrees = 50;
+        if (!source.HasNormals()) smooth_up_to_creases(mesh, crease_degrees);
         measure(mesh, look, places);
 
         const char* name = (places.size() == 1 ? places[0].node->mName : source.mName).C_Str();
@@ -177,17 +179,13 @@ private:
 class AssimpImporter final : public Importer {
 public:
     void read(const std::filesystem::path& file, Model& model) const override {
-        if (const int first = std::ifstream(file).peek(); extension_of(file) == "obj" && first >= 0xFE) {
-            throw std::runtime_error("the file is UTF-16; save it as UTF-8");
-        }
         Assimp::Importer reader;
-        constexpr float crease_degrees = 50;
-        reader.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, crease_degrees);
+        // The reader takes it over.
+        if (extension_of(file) == "obj") reader.SetIOHandler(new ObjFiles(file));
         reader.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
         // STL has no indices to go wrong, and the check would refuse a file for one empty solid.
         const unsigned check = extension_of(file) == "stl" ? 0 : unsigned{aiProcess_ValidateDataStructure};
-        const aiScene* scene = reader.ReadFile(
-            file, check | aiProcess_Triangulate | aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices);
+        const aiScene* scene = reader.ReadFile(file, check | aiProcess_Triangulate | aiProcess_JoinIdenticalVertices);
         if (scene == nullptr || scene->mRootNode == nullptr) {
             throw std::runtime_error(std::string("cannot read it: ") + reader.GetErrorString());
         }

@@ -105,6 +105,26 @@ private slots:
         QCOMPARE(all(scene, "perspective").size() + all(scene, "constant").size(), 2U);
     }
 
+    void missing_normals_are_smooth_up_to_creases() {
+        // A floor, a ramp of 45 degrees, and a drop. Red follows x.
+        const ResolvedScene scene = imported(write("ramp.obj",
+                                                   "v 0 0 0 0 0 0\nv 0 0 1 0 0 0\nv 1 0 0 .5 0 0\nv 1 0 1 .5 0 0\n"
+                                                   "v 2 1 0 1 0 0\nv 2 1 1 1 0 0\nv 2 -1 0 1 0 0\nv 2 -1 1 1 0 0\n"
+                                                   "f 1 2 4 3\nf 3 4 6 5\nf 5 6 8 7\n"));
+        std::ifstream file(folder.path() / get<std::string>(all(scene, "ply").at(0), "filename"), std::ios::binary);
+        std::string header;
+        for (std::string line; std::getline(file, line) && line != "end_header";) header += line + '\n';
+        QVERIFY2(header.find("element vertex 10\n") != std::string::npos, header.c_str());
+        std::array<std::array<Vec3, 3>, 10> vertices;
+        file.read(reinterpret_cast<char*>(&vertices), sizeof vertices);
+        for (const auto& [position, normal, color] : vertices) {
+            QCOMPARE(color.x, vertices.back()[2].x * position.x / 2);
+            if (position.x == 0) QVERIFY(near(normal, {0, 1, 0}));
+            if (position.x == 1) QVERIFY(normal.x < -0.2F && normal.x > -0.6F);
+            if (position.x == 2) QVERIFY(near(normal, {1, 0, 0}) || near(normal, normalize({-1, 1, 0})));
+        }
+    }
+
     void stl_stands_upright_and_ply_keeps_its_colours() {
         const fs::path stl = write("part.stl",
                                    "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 0 "
