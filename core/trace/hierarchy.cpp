@@ -71,7 +71,7 @@ Hierarchy build_hierarchy(const BuildInput& input) {
     auto& [quads, nodes] = *storage;
     quads = make_quads(input.triangles);
     hierarchy.quad_count = quads.as<Quad>().size();
-    hierarchy.is_tiny = hierarchy.quad_count <= tiny_tree && input.items <= tiny_tree;
+    hierarchy.is_tiny = hierarchy.quad_count <= tiny_quads && input.items <= tiny_items;
     Buffer memory;
     const std::span<Reference> references =
         make_references(input, quads.as<const Quad>(), !input.hurry && !hierarchy.is_tiny, memory);

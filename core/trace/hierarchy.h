@@ -27,8 +27,9 @@ constexpr uint32_t number_of(Link link) { return link >> 2U; }
 inline constexpr Link root_link = make_link(LinkKind::node, 0);
 inline constexpr Link no_link = make_link(LinkKind::mark, 0);
 
-/// A tiny tree has no more quads than this, and no more items: a bit of a word for each.
-inline constexpr uint32_t tiny_tree = 32;
+/// A tiny tree has no more than these. Each quad takes a bit of a word, and each item a call of its own.
+inline constexpr uint32_t tiny_quads = 32;
+inline constexpr uint32_t tiny_items = 8;
 
 struct Hierarchy {
     const BvhNode* nodes = nullptr;  ///< Level by level; null if there is nothing.

@@ -27,9 +27,14 @@ LUCIDA_KERNEL Affine rotation_of(const Quaternion& q) {
 /// At constant speed, the shorter way round.
 LUCIDA_KERNEL Quaternion slerp(const Quaternion& a, const Quaternion& b, float t) {
     const float cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
-    const float angle = max(acos(abs(cosine)), 1e-4F);
-    const float from = sin((1 - t) * angle) / sin(angle);
-    const float to = copysign(sin(t * angle) / sin(angle), cosine);
+    float from = 1 - t;
+    float to = t;
+    if (abs(cosine) < 1 - 16 * rounding_error) {
+        const float angle = acos(abs(cosine));
+        from = sin(from * angle) / sin(angle);
+        to = sin(to * angle) / sin(angle);
+    }
+    to = copysign(to, cosine);
     return {a[0] * from + b[0] * to, a[1] * from + b[1] * to, a[2] * from + b[2] * to, a[3] * from + b[3] * to};
 }
 

@@ -29,7 +29,7 @@ struct Normals {
         return in_all_lanes({axes[triangle][0][quad], axes[triangle][1][quad], axes[triangle][2][quad]});
     }
 
-    float axes[2][3][tiny_tree];
+    float axes[2][3][tiny_quads];
 };
 
 /// The boxes that can be entered, node by node.

@@ -209,7 +209,7 @@ private slots:
 
     void a_tiny_tree_finds_what_a_larger_one_does() {
         Dice dice;
-        std::vector<Vec3> centers(20);
+        std::vector<Vec3> centers(7);
         std::ranges::generate(centers, [&] { return dice.point(); });
         const std::string shapes = stage.shape(globe(3)) + "<shape type='rectangle'/>" + spheres(centers, 0.2) +
                                    spheres(std::array{Vec3{}}, 0.9);

@@ -1,4 +1,4 @@
-/// Integrators as a textbook writes them: one ray at a time, and so several times slower than one on a Wave.
+/// Integrators as a textbook writes them: one ray at a time, and so some twenty times slower than one on a Wave.
 /// The struct has
 ///
 ///     Color radiance(const Ray&, Context&) const;      may call itself
