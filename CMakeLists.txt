@@ -24,7 +24,11 @@ set(LUCIDA_PLUGIN_DIR ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lucida)
 
 include(GNUInstallDirs)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set(CMAKE_INSTALL_RPATH $ORIGIN/${bin_to_lib})
+# One search path serves the build and the installation. To swap one for another later, CMake would pad it with empty
+# entries, and the loader would then take libraries from the current folder.
+set(CMAKE_INSTALL_RPATH $ORIGIN/${bin_to_lib} $ORIGIN/../lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 find_program(CCACHE ccache)
 if(CCACHE)
@@ -63,6 +67,7 @@ if(LUCIDA_EDITOR)
     add_subdirectory(editor)
 endif()
 if(LUCIDA_TESTS)
+    set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
     enable_testing()
     add_subdirectory(tests)
 endif()

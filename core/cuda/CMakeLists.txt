@@ -3,8 +3,7 @@ file(GLOB host_sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB kernel_sources CONFIGURE_DEPENDS *.cu ../steps/*.cpp)
 add_library(lucida_cuda SHARED ${host_sources})
 add_library(Lucida::cuda ALIAS lucida_cuda)
-set_target_properties(lucida_cuda PROPERTIES EXPORT_NAME cuda VISIBILITY_INLINES_HIDDEN ON
-                      INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(lucida_cuda PROPERTIES EXPORT_NAME cuda VISIBILITY_INLINES_HIDDEN ON INSTALL_RPATH $ORIGIN)
 target_compile_definitions(lucida_cuda PRIVATE LUCIDA_CUDA)
 # nvcc includes these by itself.
 target_compile_options(lucida_cuda PRIVATE "SHELL:-include cuda_runtime.h" "SHELL:-include device_launch_parameters.h")

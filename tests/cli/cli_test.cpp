@@ -64,6 +64,13 @@ private Q_SLOTS:
         QCOMPARE(box.files(), QStringList({"floor.obj", "stage.exr", "stage.xml"}));
     }
 
+    /// A scene's folder may come from anywhere.
+    void looks_for_no_library_in_the_current_folder() {
+        const Outcome outcome = Sandbox().render("-o image.png", {"env", "LD_DEBUG=libs"});
+        EXPECT_EXIT(outcome, 0, "trying file=/");
+        QCOMPARE(outcome.errors.count("trying file="), outcome.errors.count("trying file=/"));
+    }
+
     void keeps_a_texture_from_being_overwritten() {
         const Sandbox box;
         EXPECT_EXIT(box.render("-o sky.exr"), 0, "");
