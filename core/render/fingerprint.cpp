@@ -11,7 +11,6 @@ namespace {
 class NodeDigests {
 public:
     uint64_t of(const Node& node) {
-        if (const auto found = known.find(&node); found != known.end()) return found->second;
         std::string bytes = node.type + '\0' + node.id + '\0';
         add(bytes, node.kind);
         add(bytes, node.hidden);
@@ -21,7 +20,7 @@ public:
             add(bytes, property.value.index());
             std::visit([&](const auto& value) { add(bytes, value); }, property.value);
         }
-        return known[&node] = digest_of(bytes);
+        return digest_of(bytes);
     }
 
 private:
@@ -35,7 +34,10 @@ private:
     static void add(std::string& bytes, const Animation& keys) {
         for (const Keyframe& key : keys) add(bytes, key);
     }
-    void add(std::string& bytes, const NodePtr& node) { add(bytes, of(*node)); }
+    void add(std::string& bytes, const NodePtr& child) {
+        const auto found = known.find(child.get());
+        add(bytes, found != known.end() ? found->second : known[child.get()] = of(*child));
+    }
 
     std::unordered_map<const Node*, uint64_t> known;
 };
@@ -46,9 +48,11 @@ std::string digest_text(uint64_t digest) { return fmt::format("#{:016x}", digest
 
 Fingerprint fingerprint_of(const Scene& scene) {
     namespace fs = std::filesystem;
-    NodeDigests nodes;
-    std::vector<uint64_t> objects;
-    for (const NodePtr& node : scene.source().objects) objects.push_back(nodes.of(*node));
+    const std::vector<NodePtr>& nodes = scene.source().objects;
+    tbb::enumerable_thread_specific<NodeDigests> digesters;
+    std::vector<uint64_t> objects(nodes.size());
+    tbb::parallel_for(std::size_t{0}, nodes.size(),
+                      [&](std::size_t i) { objects[i] = digesters.local().of(*nodes[i]); });
     const std::string_view bytes(reinterpret_cast<const char*>(objects.data()), objects.size() * sizeof(uint64_t));
     Fingerprint fingerprint{{"the scene", digest_text(digest_of(bytes))}};
 

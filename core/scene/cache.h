@@ -41,17 +41,27 @@ public:
     /// Returns the entry that stands, which is another thread's if that came first.
     std::shared_ptr<const T> insert(std::uint64_t key, std::shared_ptr<const T> value) {
         const std::scoped_lock lock(mutex);
-        if (entries.size() >= sweep_at) {
-            std::erase_if(entries, [](const auto& entry) { return entry.second.expired(); });
-            sweep_at = 2 * entries.size() + 64;
-        }
+        sweep_before(1);
         auto& entry = entries[key];
         if (auto earlier = entry.lock()) return earlier;
         entry = value;
         return value;
     }
 
+    /// Spares that many insertions the sweeps and the growing in between.
+    void expect(std::size_t count) {
+        const std::scoped_lock lock(mutex);
+        sweep_before(count);
+    }
+
 private:
+    void sweep_before(std::size_t coming) {
+        if (entries.size() + coming <= sweep_at) return;
+        std::erase_if(entries, [](const auto& entry) { return entry.second.expired(); });
+        sweep_at = 2 * entries.size() + coming + 64;
+        entries.reserve(sweep_at);
+    }
+
     mutable std::mutex mutex;
     std::unordered_map<std::uint64_t, std::weak_ptr<const T>> entries;
     std::size_t sweep_at = 64;

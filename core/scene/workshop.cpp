@@ -108,6 +108,7 @@ public:
     }
 
     std::size_t make_planned() {
+        workshop.objects.expect(planned.size());
         for (const std::vector<std::shared_ptr<Made>>& level : levels) {
             std::vector<std::exception_ptr> errors(level.size());
             tbb::parallel_for(std::size_t{0}, level.size(), [&](std::size_t i) {
