@@ -59,7 +59,10 @@ void illuminate(WaveState& state, uint32_t only, int count, Lanes<Receiver> rece
             query.from = stage.map_of(e.instance, member, at.time).inverse_point(query.from);
         }
         if (pieces.data != nullptr) pieces.set(i, piece);
-        if (e.kind == EmitterKind::triangle) return points.set(i, point_on_triangle(e, query));
+        if (e.kind == EmitterKind::triangle) {
+            const TriangleLight light = TriangleLight::of(e, query.from);
+            return points.set(i, point_on_triangle(e, query, light, light.direction(query.random)));
+        }
         queries.set(i, query);
     });
     if (asks_plugins) {
@@ -129,7 +132,7 @@ void meet_surfaces(WaveState& state, int count, Lanes<Ray> rays, Lanes<Surface> 
         const Emitter e = emitter_at(lamps, stage, number, rays[i].time);
         met.samples.set(
             i, sample_met(rays[i], surface,
-                          TriangleLight(e, receiver.position).pdf(length(surface.position - receiver.position))));
+                          TriangleLight::of(e, receiver.position).pdf(length(surface.position - receiver.position))));
         if (e.kind == EmitterKind::triangle) return;
         const Affine map = stage.map_of(surface.instance, member, rays[i].time);
         pieces.set(i, member.entry_of(surface.primitive));

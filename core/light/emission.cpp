@@ -33,8 +33,8 @@ void surface_emission(WaveState& wave, int count, Lanes<Ray> rays, Lanes<Surface
     if (lights.has_triangles) {
         const auto emitters = gather_emitters(wave, count, picks[&LightPick::emitter], rays[&Ray::time]);
         for_each(count, [=](Lane i) {
-            densities.set(i,
-                          TriangleLight(emitters[i], from[i].position).pdf(length(at[i].position - from[i].position)));
+            densities.set(
+                i, TriangleLight::of(emitters[i], from[i].position).pdf(length(at[i].position - from[i].position)));
         });
     }
     if (lights.has_pieces) {

@@ -39,9 +39,11 @@ LUCIDA_KERNEL LightPoint seen_from(Vec3 from, Vec3 position, Vec3 normal, float 
     return {sample, position + normal * (error + 8 * rounding_error * sample.distance)};
 }
 
-LUCIDA_KERNEL LightPoint point_on_triangle(const Emitter& e, const LightQuery& query) {
-    const TriangleLight light(e, query.from);
-    const Vec2 w = light.sample(query.random);
+/// `direction` is the light's, for the query's numbers.
+LUCIDA_KERNEL LightPoint point_on_triangle(const Emitter& e, const LightQuery& query, const TriangleLight& light,
+                                           Vec3 direction) {
+    const Vec2 aimed = barycentric_of(e.corner, e.edge1, e.edge2, query.from, direction);
+    const Vec2 w = light.looks_large() ? aimed : uniform_triangle(query.random);
     const SurfacePoint p = point_on(e, w);
     LightPoint point = seen_from(query.from, p.position, p.normal, p.error, p.uv);
     point.sample.pdf = light.pdf(point.sample.distance);

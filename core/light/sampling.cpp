@@ -4,6 +4,17 @@
 namespace lucida {
 namespace {
 
+/// In three loops, each short enough for the processor to overlap its blocks.
+void sample_triangles(Scratch& scratch, int count, Lanes<Emitter> emitters, Lanes<LightQuery> queries,
+                      Lanes<LightPoint> out) {
+    const Scratch::Scope scope(scratch);
+    const auto seen = scratch.lanes<TriangleLight>(count);
+    const auto directions = scratch.lanes<Vec3>(count);
+    for_each(count, [=](Lane i) { seen.set(i, TriangleLight::of(emitters[i], queries[i].from)); });
+    for_each(count, [=](Lane i) { directions.set(i, seen[i].direction(queries[i].random)); });
+    for_each(count, [=](Lane i) { out.set(i, point_on_triangle(emitters[i], queries[i], seen[i], directions[i])); });
+}
+
 void sample_pieces(Scratch& scratch, const PlacedPieces& pieces, Lanes<LightQuery> queries, Lanes<LightPoint> out) {
     const auto local = scratch.lanes<AreaQuery>(pieces.count);
     const auto samples = scratch.lanes<AreaSample>(pieces.count);
@@ -37,8 +48,7 @@ void illuminate(WaveState& wave, int count, Lanes<Receiver> receivers, Lanes<Lig
     const auto queries = scratch.lanes<LightQuery>(count);
     const auto points = scratch.lanes<LightPoint>(count);
     for_each(count, [=](Lane i) { queries.set(i, {receivers[i].position, random[i]}); });
-    if (lights.has_triangles)
-        for_each(count, [=](Lane i) { points.set(i, point_on_triangle(emitters[i], queries[i])); });
+    if (lights.has_triangles) sample_triangles(scratch, count, emitters, queries, points);
     if (lights.has_pieces) {
         for_each_piece_group(wave.scene.world, scratch, count, emitters[&Emitter::instance],
                              emitters[&Emitter::primitive], receivers[&Receiver::time],

@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <queue>
-
 #include <stdexcept>
 
 namespace lucida {

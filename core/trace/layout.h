@@ -12,12 +12,6 @@ inline constexpr hn::CappedTag<Word, 8> fan_words;
 inline constexpr int fan = static_cast<int>(hn::MaxLanes(fan_floats));
 using FanFloats = hn::Vec<decltype(fan_floats)>;
 
-HWY_INLINE uint32_t bits_of_mask(hn::Mask<decltype(fan_floats)> mask) {
-    uint8_t bits[8] = {};
-    hn::StoreMaskBits(fan_floats, mask, bits);
-    return bits[0];
-}
-
 struct alignas(64) BvhNode {
     float planes[3][2][fan];  ///< By axis, then low or high. An unused child's box is inside out.
     Link children[fan];       ///< The unused come last.

@@ -113,30 +113,25 @@ private:
     int* starts;
 };
 
-/// Notes the boxes of pieces that each ray enters.
+/// `sets` holds, for each vector of rays, a bit for each quad.
 template <Query Wanted>
-[[gnu::flatten]] void test_quads(const Tree& tree, Scratch& scratch, int count, Lanes<Ray> rays, Lanes<Hit> hits,
-                                 Word* pieces) {
-    const Normals normals(tree.hierarchy);
-    const Boxes boxes(tree, scratch);
-
+[[gnu::flatten]] void test_quads(const Hierarchy& hierarchy, const uint32_t* sets, int count, Lanes<Ray> rays,
+                                 Lanes<Hit> hits) {
+    const Normals normals(hierarchy);
     for (int first = 0; first < count; first += wide_lanes) {
         const Lane lane = Lane::at(first);
         const Sights sights = Sights::of(rays, lane);
         WideHit best = WideHit::load(hits, lane);
-        auto [waiting, entered_pieces] = boxes.entered_by(sights, best.t);
         auto found = hn::FirstN(wide_words, 0);
-        for (; waiting != 0; waiting &= waiting - 1) {
+        for (uint32_t waiting = *sets++; waiting != 0; waiting &= waiting - 1) {
             const int number = std::countr_zero(waiting);
-            WideQuad quad = WideQuad::spread(tree.hierarchy.quads[number]);
+            WideQuad quad = WideQuad::spread(hierarchy.quads[number]);
             quad.normal = normals.spread(number, 0);
             quad.neighbour_normal = normals.spread(number, 1);
             found = hn::Or(found, improve<Wanted>(best, sights.hit(quad)));
         }
         best.store(hits, lane);
         move_to_main_tree(hits, lane, found);
-        hn::Store(Wanted == Query::any ? hn::IfThenZeroElse(found, entered_pieces) : entered_pieces, wide_words,
-                  pieces + first);
     }
 }
 
@@ -145,12 +140,21 @@ template <Query Wanted>
 void trace_tiny_tree(const Tree& tree, Scratch& scratch, Query query, int count, Lanes<Ray> rays, Lanes<Hit> hits) {
     const Scratch::Scope scope(scratch);
     const auto entered = scratch.lanes<Word>(count);
-    (query == Query::any ? test_quads<Query::any> : test_quads<Query::nearest>)(tree, scratch, count, rays, hits,
-                                                                                entered.data);
+    auto* const quads = scratch.array<uint32_t>(count / wide_lanes);
+    const Boxes boxes(tree, scratch);
+    for (int first = 0; first < count; first += wide_lanes) {
+        const auto some = boxes.entered_by(Sights::of(rays, Lane::at(first)), floats_at(hits, Lane::at(first), 0));
+        quads[first / wide_lanes] = some.quads;
+        hn::Store(some.pieces, wide_words, entered.data + first);
+    }
+    (query == Query::any ? test_quads<Query::any> : test_quads<Query::nearest>)(tree.hierarchy, quads, count, rays,
+                                                                                hits);
     const auto marks = scratch.lanes<Word>(count);
     for (uint32_t piece = tree.triangles; piece < tree.primitives; ++piece) {
         const Scratch::Scope piece_scope(scratch);
-        for_each(count, [=, bit = 1U << (piece - tree.triangles)](Lane i) { marks.set(i, entered[i] & bit); });
+        for_each(count, [=, bit = 1U << (piece - tree.triangles)](Lane i) {
+            marks.set(i, hits[i].t > 0 ? entered[i] & bit : 0);
+        });
         const LaneList lanes = marked_lanes(scratch, count, marks);
         if (lanes.empty() || tree.member_of(piece).is_hidden) continue;
         // Running over all lanes costs less than moving a fifth of them.

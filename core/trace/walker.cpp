@@ -4,7 +4,6 @@
 #include "trace/quad_test.h"
 #include "trace/shuffle.h"
 #include "trace/slots.h"
-
 #include "trace/traversal.h"
 
 #include <algorithm>
