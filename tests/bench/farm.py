@@ -37,9 +37,6 @@ class Bench:
         rounds = [(one()["seconds"], other()["seconds"]) for _ in range(self.options.rounds)]
         return [min(times) for times in zip(*rounds)]
 
-    def quickest(self, *more):
-        return min((self.render(*more) for _ in range(self.options.rounds)), key=lambda run: run["render_seconds"])
-
     def cost_of(self, *more):
         plain, dearer = self.in_turns(self.render, lambda: self.render(*more))
         return f"{plain:.2f} s without, {dearer:.2f} s with: {dearer / plain - 1:+.1%}"
@@ -58,20 +55,26 @@ class Bench:
         return f"{self.render('--size', '7680x4320', '--spp', 1, *LAYERS)['peak_megabytes']:.0f} MB at 7680 x 4320"
 
     def adaptive(self):
-        """Squared error is taken to fall as one over time, to compare the two at equal error."""
+        """Squared error is taken to fall as one over time, to compare the two at equal error. Each round has its seed."""
+        import numpy
+
         if not self.options.reference:
-            self.render("--spp", 16384, "--seed", 1)
+            self.render("--spp", 16384, "--seed", self.options.rounds)
         truth = read(self.options.reference or self.image)
-        spread = self.quickest("--noise", self.options.noise)
-        spread_error = error(read(self.image), truth)
-        samples = round(spread["samples"] / (truth.size / 3) / 16) * 16
-        even = self.quickest("--spp", samples)
-        even_error = error(read(self.image), truth)
-        gain = even["render_seconds"] * even_error / (spread["render_seconds"] * spread_error)
-        in_samples = even["samples"] * even_error / (spread["samples"] * spread_error)
-        return (f"about {samples} spp: even {even['render_seconds']:.2f} s, error {even_error[0] ** 0.5:.4f}; "
-                f"adaptive {spread['render_seconds']:.2f} s, error {spread_error[0] ** 0.5:.4f}: {gain[0]:.2f}x sooner, "
-                f"{in_samples[0]:.2f}x in samples; {gain[1]:.2f}x sooner with the worst 0.1% counted")
+
+        def figures(*more):
+            run = self.render(*more)
+            return run["render_seconds"], run["samples"] / (truth.size / 3), *error(read(self.image), truth)
+
+        def both(seed):
+            spread = figures("--seed", seed, "--noise", self.options.noise)
+            return figures("--seed", seed, "--spp", round(spread[1] / 16) * 16), spread
+
+        even, spread = numpy.mean([both(seed) for seed in range(self.options.rounds)], axis=0)
+        seconds, samples, trimmed, whole = even / spread
+        return (f"about {even[1]:.0f} spp: even {even[0]:.2f} s, error {even[2] ** 0.5:.4f}; "
+                f"adaptive {spread[0]:.2f} s, error {spread[2] ** 0.5:.4f}: {seconds * trimmed:.2f}x sooner, "
+                f"{samples * trimmed:.2f}x in samples; {seconds * whole:.2f}x sooner with the worst 0.1% counted")
 
 
 def read(path):
@@ -82,11 +85,9 @@ def read(path):
 
 def error(image, truth):
     """Relative mean squared error: without the worst 0.1% of values, so that one firefly decides nothing, and with."""
-    import numpy
-
     errors = ((image - truth) ** 2 / (truth**2 + 0.01)).ravel()
     errors.sort()
-    return numpy.array([errors[: int(errors.size * 0.999)].mean(), errors.mean()])
+    return errors[: int(errors.size * 0.999)].mean(), errors.mean()
 
 
 def main():
