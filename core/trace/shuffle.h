@@ -39,6 +39,15 @@ Lanes<T> gathered(Scratch& scratch, LaneList lanes, Lanes<T> in) {
     return out;
 }
 
+/// The listed ones of a plain array of `count`: the array itself, if those are all.
+template <class T>
+T* picked(Scratch& scratch, LaneList lanes, int count, T* all) {
+    if (std::ssize(lanes) == count) return all;
+    auto* const some = scratch.array<std::remove_const_t<T>>(lanes.size());
+    for (std::size_t k = 0; k < lanes.size(); ++k) some[k] = all[lanes[k]];
+    return some;
+}
+
 /// Whether the first word is the same in all lanes.
 bool all_equal(int count, Columns values);
 /// The lanes whose first word is not zero.

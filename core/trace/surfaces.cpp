@@ -87,26 +87,24 @@ void for_each_piece_group(const World& world, Scratch& scratch, int count, Lanes
     const LaneList candidates = marked_lanes(scratch, count, marks);
     const int found = static_cast<int>(candidates.size());
     auto* const keys = scratch.array<uint32_t>(found);
-    auto* const members = scratch.array<const Tree::Member*>(found);
     auto* const piece_rows = scratch.array<const Word*>(found);
     auto* const map_rows = scratch.array<const Word*>(found);
     auto* const finish_rows = scratch.array<const Word*>(found);
     bool mapped = world.instances.size() > 1;
-    const auto note = [=, &mapped](int k, uint32_t number, const Tree::Record* records, const Tree::Member* all,
-                                   const Part* parts) {
-        const uint32_t index = records[number].member;
-        members[k] = all + index;
-        keys[k] = all[index].group;
-        mapped |= all[index].is_mapped;
-        piece_rows[k] = all[index].row(number);
-        map_rows[k] = words_of(all[index].to_tree);
+    // A member is large, and is not read here.
+    const auto note = [=, &mapped](int k, uint32_t number, const Tree& tree, const Part* parts) {
+        const uint32_t index = tree.records[number].member;
+        const Tree::Piece piece = tree.pieces[number - tree.triangles];
+        map_rows[k] = words_of(tree.members[index].to_tree);
         finish_rows[k] = words_of(parts[index].finish);
+        piece_rows[k] = piece.row;
+        keys[k] = piece.group;
+        mapped |= piece.is_mapped;
     };
     if (world.instances.size() == 1) {
-        const Tree::Record* const records = world.main_tree().records.data();
-        const Tree::Member* const all = world.main_tree().members.data();
+        const Tree& tree = world.main_tree();
         const Part* const parts = world.instances.front().geometry->parts.data();
-        for (int k = 0; k < found; ++k) note(k, primitives[candidates[k]], records, all, parts);
+        for (int k = 0; k < found; ++k) note(k, primitives[candidates[k]], tree, parts);
     } else {
         auto* const poses = scratch.array<Affine>(found);
         for (int k = 0; k < found; ++k) {
@@ -115,21 +113,19 @@ void for_each_piece_group(const World& world, Scratch& scratch, int count, Lanes
             const Tree& tree = *instance.geometry->tree;
             keys[k] = 0;
             if (primitives[lane] < tree.triangles) continue;
-            note(k, primitives[lane], tree.records.data(), tree.members.data(), instance.geometry->parts.data());
+            note(k, primitives[lane], tree, instance.geometry->parts.data());
             if (instances[lane] != 0)
-                map_rows[k] = words_of(poses[k] = instance.pose(times[lane]) * members[k]->to_tree);
+                map_rows[k] =
+                    words_of(poses[k] = instance.pose(times[lane]) * tree.member_of(primitives[lane]).to_tree);
         }
     }
     for (const LaneList group : partition(scratch, found, keys)) {
         const Scratch::Scope group_scope(scratch);
         const int size = static_cast<int>(group.size());
-        const auto of_group = [&]<class T>(T* all) -> T* {
-            if (size == found) return all;
-            auto* const some = scratch.array<std::remove_const_t<T>>(size);
-            for (int k = 0; k < size; ++k) some[k] = all[group[k]];
-            return some;
-        };
-        const Primitive& primitive = *members[group[0]]->primitive;
+        const auto of_group = [&](auto* all) { return picked(scratch, group, found, all); };
+        const int first = candidates[group[0]];
+        const Primitive& primitive =
+            *world.instances[instances[first]].geometry->tree->member_of(primitives[first]).primitive;
         const PlacedPieces pieces{size, &primitive, scratch.columns(size, primitive.row_words),
                                   mapped ? scratch.lanes<Affine>(size) : same_in_all(scratch, Affine{}),
                                   scratch.lanes<Finish>(size)};

@@ -240,40 +240,45 @@ private:
 
     [[gnu::noinline]] void visit_items() {
         const Scratch::Scope scope(scratch);
-        auto* const pieces = scratch.array<const Tree::Piece*>(elsewhere.size);
-        auto* const keys = scratch.array<uint32_t>(elsewhere.size);
         std::swap(elsewhere, moved);
-        for (int i = 0, end = moved.size; i < end; ++i) {
-            if (Instanced && (places[moved.rays[i]].instance == 0 || moved.links[i] == leave_instance)) {
-                change_space(i);
-                keys[i] = 0;
-            } else {
-                const Tree& tree = tree_of(moved.rays[i]);
-                pieces[i] = tree.pieces + (number_of(moved.links[i]) - tree.triangles);
-                keys[i] = pieces[i]->group;
+        const List list = moved;
+        auto* const keys = scratch.array<uint32_t>(list.size);
+        auto* const ray_rows = scratch.array<const Word*>(list.size);
+        auto* const rows = scratch.array<const Word*>(list.size);
+        const Aim* const all_aims = aims;
+        const Tree::Piece* pieces = main_tree.pieces;
+        uint32_t triangles = main_tree.triangles;
+        bool mapped = false;
+        for (int i = 0; i < list.size; ++i) {
+            if constexpr (Instanced) {
+                if (places[list.rays[i]].instance == 0 || list.links[i] == leave_instance) {
+                    change_space(i);
+                    keys[i] = 0;
+                    continue;
+                }
+                pieces = tree_of(list.rays[i]).pieces;
+                triangles = tree_of(list.rays[i]).triangles;
             }
+            const Tree::Piece piece = pieces[number_of(list.links[i]) - triangles];
+            keys[i] = piece.group;
+            mapped |= piece.is_mapped;
+            rows[i] = piece.row;
+            ray_rows[i] = words_of(all_aims[list.rays[i]].ray);
         }
-        for (const LaneList group : partition(scratch, moved.size, keys)) intersect_pieces(group, pieces);
+        for (const LaneList group : partition(scratch, list.size, keys)) {
+            intersect_pieces(group, picked(scratch, group, list.size, ray_rows),
+                             picked(scratch, group, list.size, rows), mapped);
+        }
         move_on();
     }
 
-    void intersect_pieces(LaneList group, const Tree::Piece* const* pieces) {
+    void intersect_pieces(LaneList group, const Word** ray_rows, const Word** rows, bool mapped) {
         const int size = static_cast<int>(group.size());
         const List list = moved;
         const auto member = [&](int k) -> const Tree::Member& {
             return tree_of(list.rays[group[k]]).member_of(number_of(list.links[group[k]]));
         };
         const Primitive& primitive = *member(0).primitive;
-        auto* const ray_rows = scratch.array<const Word*>(size);
-        auto* const rows = scratch.array<const Word*>(size);
-        bool mapped = false;
-        for (int k = 0; k < size; ++k) {
-            const Tree::Piece& piece = *pieces[group[k]];
-            mapped |= piece.is_mapped;
-            ray_rows[k] = words_of(aims[list.rays[group[k]]].ray);
-            rows[k] = piece.row;
-            __builtin_prefetch(piece.row);
-        }
         const auto segments = scratch.lanes<Segment>(size);
         const auto found = scratch.lanes<Intersection>(size);
         const Columns parameters = scratch.columns(size, primitive.row_words);

@@ -118,6 +118,8 @@ struct WhittedTracer {
         const int count = shading.count;
         const auto random = wave.lanes<Random>(count);
         const auto arriving = wave.lanes<Illumination>(count);
+        const auto total = wave.lanes<Color>(count);
+        for_each(count, [=] LUCIDA_GPU(Lane i) { total.set(i, {}); });
         for (int emitter = 0; emitter < (choice == LightChoice::every ? wave.facts().emitters : 1); ++emitter) {
             const Wave::Scope scope(wave);
             if (has_wide_lights || choice == LightChoice::one) wave.random(count, now.samples, random);
@@ -135,9 +137,10 @@ struct WhittedTracer {
             if (wave.inspected()) {
                 add_terms_apart(shading, now, arriving, direct.light);
             } else {
-                wave.add(count, now.samples, direct.light, Term::direct);
+                for_each(count, [=, light = direct.light] LUCIDA_GPU(Lane i) { total.set(i, total[i] + light[i]); });
             }
         }
+        wave.add(count, now.samples, total, Term::direct);
     }
 
     /// For the inspector: the diffuse term is what a matte surface of the same albedo would give.
@@ -212,6 +215,9 @@ struct WhittedTracer {
     /// On a material with the lobe `unbent`, the ray carries its parent on.
     static void spawn_specular(const Spawner& spawn, const Shading& shading, Lanes<SpecularRay> rays, Lobe unbent,
                                float threshold) {
+        for_each(shading.count,
+                 [=] LUCIDA_GPU(Lane i) { spawn.wanted.set(i, i.index() < spawn.count && !is_black(rays[i].weight)); });
+        if (Wave::compact(shading.count, spawn.wanted, {}) == 0) return;
         for_each(shading.count, [=, points = shading.points] LUCIDA_GPU(Lane i) {
             const Branch parent = spawn.parents.branches[i];
             Branch child = select(has(points[i].lobes, unbent), parent, {});
