@@ -186,6 +186,11 @@ const void* open_cuda_code(const Plugin& plugin) {
     return entry;
 }
 
-fs::path installed_plugins() { return fs::canonical(boost::dll::this_line_location()).parent_path() / "lucida"; }
+fs::path installed_plugins() {
+    const fs::path folder = fs::canonical(boost::dll::this_line_location()).parent_path();
+    const fs::path above = folder.parent_path();
+    // A build of the core for a newer processor lies two folders further down.
+    return (above.filename() == "glibc-hwcaps" ? above.parent_path() : folder) / "lucida";
+}
 
 }  // namespace lucida
