@@ -50,7 +50,6 @@ Work::Work(WaveState& wave, const Region& region, SampleRange samples, std::stop
               static_cast<std::size_t>(region.width * region.height)};
     // In squares of the film's own grid, so that a block of rays is coherent, and a crop keeps the order.
     constexpr int square = 4;
-
     auto next = pixels.begin();
     for (int top = region.y / square * square; top < region.y + region.height; top += square) {
         for (int left = region.x / square * square; left < region.x + region.width; left += square) {

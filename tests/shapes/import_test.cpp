@@ -107,10 +107,11 @@ private slots:
 
     void missing_normals_are_smooth_up_to_creases() {
         // A floor, a ramp of 45 degrees, and a drop. Red follows x.
-        const ResolvedScene scene = imported(write("ramp.obj",
-                                                   "v 0 0 0 0 0 0\nv 0 0 1 0 0 0\nv 1 0 0 .5 0 0\nv 1 0 1 .5 0 0\n"
-                                                   "v 2 1 0 1 0 0\nv 2 1 1 1 0 0\nv 2 -1 0 1 0 0\nv 2 -1 1 1 0 0\n"
-                                                   "f 1 2 4 3\nf 3 4 6 5\nf 5 6 8 7\n"));
+        const ResolvedScene scene =
+            imported(write("ramp.obj",
+                           "\xEF\xBB\xBFv 0 0 0 0 0 0\nv 0 0 1 0 0 0\nv 1 0 0 .5 0 0\nv 1 0 1 .5 0 0\n"
+                           "v 2 1 0 1 0 0\nv 2 1 1 1 0 0\nv 2 -1 0 1 0 0\nv 2 -1 1 1 0 0\n"
+                           "f 1 2 4 3\nf 3 4 6 5\nf 5 6 8 7\n"));
         std::ifstream file(folder.path() / get<std::string>(all(scene, "ply").at(0), "filename"), std::ios::binary);
         std::string header;
         for (std::string line; std::getline(file, line) && line != "end_header";) header += line + '\n';

@@ -11,6 +11,7 @@ ObjFiles::ObjFiles(const std::filesystem::path& model) : path(model) {
     if (!file) throw std::system_error(errno, std::generic_category(), "cannot read it");
     if (file.peek() >= 0xFE) throw std::runtime_error("the file is UTF-16; save it as UTF-8");
     for (std::string line; std::getline(file, line);) {
+        if (text.empty() && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
         const std::size_t start = line.find_first_not_of(" \t");
         const bool is_vertex = start != std::string::npos && line[start] == 'v';
         for (std::size_t i = start + 1; is_vertex && i < line.size(); ++i) {

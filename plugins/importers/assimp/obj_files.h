@@ -1,4 +1,5 @@
-/// Assimp drops an OBJ vertex that has a number such as ".5", so it is given the file with their zeros.
+/// Assimp drops an OBJ vertex that has a number such as ".5", and a line that begins with a byte order mark. So it is
+/// given a mended text.
 #pragma once
 
 #include <assimp/DefaultIOSystem.h>
