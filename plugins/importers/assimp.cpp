@@ -105,6 +105,7 @@ private:
         Mesh mesh = geometry(source, material);
         if (mesh.triangles.size() < source.mNumFaces) model.warnings.insert("its points and lines are left out");
         if (source.HasBones()) pose_skin(mesh, source, places[0].pose);
+        mesh.flat = !source.HasNormals();
         finish(mesh);
         if (mesh.triangles.empty()) return;
 
@@ -118,7 +119,7 @@ private:
             }
         }
         constexpr float crease_degrees = 50;
-        if (!source.HasNormals()) smooth_up_to_creases(mesh, crease_degrees);
+        if (mesh.flat) smooth_up_to_creases(mesh, crease_degrees);
         measure(mesh, look, places);
 
         const char* name = (places.size() == 1 ? places[0].node->mName : source.mName).C_Str();

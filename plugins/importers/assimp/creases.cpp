@@ -55,6 +55,7 @@ void smooth_up_to_creases(Mesh& mesh, float degrees) {
             mesh.triangles[corner->number / 3][corner->number % 3] = static_cast<uint32_t>(mesh.vertices.size() - 1);
         }
     }
+    mesh.flat = false;
     finish(mesh);
 }
 
