@@ -101,7 +101,7 @@ public:
             int listed = 0;
             const bool is_settled = Wanted == Query::any && hit.found();
             for (int k = 0; k < pieces_at_once; ++k) {
-                if (is_settled || !(nearest[k].t <= hit.t * TreeWalk::slack)) continue;
+                if (is_settled || !(nearest[k].t <= hit.t * box_slack)) continue;
                 all.pieces.set(all.place_of(index, k), nearest[k]);
                 ++listed;
             }

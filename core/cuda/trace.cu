@@ -116,8 +116,7 @@ void test_pieces(WaveState& state, const Searches& all) {
             }
             if (best.found()) all.hits.set(i, best);
             const bool is_blocked = all.light.data != nullptr && best.found();
-            unfinished =
-                !is_blocked && all.backlog.data != nullptr && all.backlog[i].resume_at <= best.t * TreeWalk::slack;
+            unfinished = !is_blocked && all.backlog.data != nullptr && all.backlog[i].resume_at <= best.t * box_slack;
         }
         if (all.unfinished.data != nullptr) all.unfinished.set(i, unfinished);
     });

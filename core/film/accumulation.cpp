@@ -79,7 +79,7 @@ Accumulation::Accumulation(FilmLayout film) : layout(std::move(film)) {
 Accumulation::~Accumulation() = default;
 
 std::span<float> Accumulation::record(const Tile& tile) const {
-    return {reinterpret_cast<float*>(records->data()) + tile.index * record_floats, record_floats};
+    return records->as<float>().subspan(tile.index * record_floats, record_floats);
 }
 
 Rgba* Accumulation::plane(const Tile& tile, int which) const {

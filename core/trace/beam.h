@@ -30,7 +30,8 @@ class Beam {
 public:
     Beam(const Bounds& origins, const Bounds& directions) {
         for (int axis = 0; axis < 3; ++axis) {
-            // Its high side must be past a child's low side, and the other way round.
+            // Its high side must be past a child's low side, and the other way round. The sums with zero make a side
+            // that stands still stray outward, whatever the sign of its zero.
             sides[axis][0] = {origins.high[axis], safe_inverse(directions.high[axis] + 0.0F)};
             sides[axis][1] = {origins.low[axis], -safe_inverse(0.0F - directions.low[axis])};
             octant |= directions.center()[axis] < 0 ? 1U << axis : 0;

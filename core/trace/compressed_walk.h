@@ -36,18 +36,14 @@ struct alignas(8) Siblings {
 
 class TreeWalk {
 public:
-    /// Covers the rounding of the ray's own coordinates.
-    static constexpr float slack = 1 + 16 * rounding_error;
-
     TreeView tree;
     Siblings nodes = Siblings::none();
     Siblings leaves = Siblings::none();
 
     LUCIDA_KERNEL void aim(Vec3 from, Vec3 d) {
-        const auto inverse_of = [](float x) LUCIDA_LAMBDA { return 1 / copysign(max(abs(x), 1e-20F), x); };
         origin = from;
         direction = d;
-        inverse = {inverse_of(d.x), inverse_of(d.y), inverse_of(d.z)};
+        inverse = {safe_inverse(d.x), safe_inverse(d.y), safe_inverse(d.z)};
         order = (inverse.x > 0 ? 1U : 0) | (inverse.y > 0 ? 2U : 0) | (inverse.z > 0 ? 4U : 0);
         if (abs(d.z) >= max(abs(d.x), abs(d.y))) {
             shear_x = {1, 0, -d.x * inverse.z};
@@ -68,7 +64,7 @@ public:
         const Slabs x(node.planes[0], node.steps_xy & 0xffff0000U, node.origin.x - origin.x, inverse.x);
         const Slabs y(node.planes[1], node.steps_xy << 16U, node.origin.y - origin.y, inverse.y);
         const Slabs z(node.planes[2], node.step_z_masks & 0xffff0000U, node.origin.z - origin.z, inverse.z);
-        const auto end = static_cast<int>(bits_of(t_max * slack));
+        const auto end = static_cast<int>(bits_of(t_max * box_slack));
         uint32_t entered = 0;
         for (unsigned slot = 0; slot < 8; ++slot) {
             const int near = max(max(max(x.near(slot), y.near(slot)), z.near(slot)), 0);
@@ -130,7 +126,7 @@ private:
             return static_cast<int>(bits_of(plane(near_planes, slot) * rate + start));
         }
         LUCIDA_KERNEL int far(unsigned slot) const {
-            return static_cast<int>(bits_of(plane(far_planes, slot) * (rate * slack) + start * slack));
+            return static_cast<int>(bits_of(plane(far_planes, slot) * (rate * box_slack) + start * box_slack));
         }
 
     private:

@@ -39,15 +39,18 @@ std::vector<Draft> draft_nodes(const Branch& root, Hierarchy& out) {
 }
 
 void fill(BvhNode& node, const Draft& draft) {
-    const Branch unused;
     std::array<Vec3, fan> centers{};
     for (uint32_t i = 0, next_node = draft.first_node; i < fan; ++i) {
-        const Branch& child = draft.children[i] != nullptr ? *draft.children[i] : unused;
-        node.children[i] = child.is_leaf() || &child == &unused ? child.link : make_link(LinkKind::node, next_node++);
-        centers[i] = &child == &unused ? Vec3{} : child.box.center();
+        Bounds box;
+        node.children[i] = no_link;
+        if (const Branch* child = draft.children[i]) {
+            box = child->box;
+            centers[i] = box.center();
+            node.children[i] = child->is_leaf() ? child->link : make_link(LinkKind::node, next_node++);
+        }
         for (int axis = 0; axis < 3; ++axis) {
-            node.planes[axis][0][i] = child.box.low[axis];
-            node.planes[axis][1][i] = child.box.high[axis];
+            node.planes[axis][0][i] = box.low[axis];
+            node.planes[axis][1][i] = box.high[axis];
         }
     }
     for (int octant = 0; octant < 4; ++octant) {
@@ -77,7 +80,6 @@ Hierarchy build_hierarchy(const BuildInput& input) {
         make_references(input, quads.as<const Quad>(), !input.hurry && !hierarchy.is_tiny, memory);
     if (references.empty()) return hierarchy;
     const BinaryTree tree(references, input.hurry);
-
     memory = {};
 
     const std::vector<Draft> drafts = draft_nodes(*tree.root, hierarchy);

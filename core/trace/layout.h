@@ -29,12 +29,4 @@ struct alignas(64) BvhNode {
     }
 };
 
-/// Boxes are padded for the rounding of their own coordinates; this factor covers that of the ray's.
-inline constexpr float box_slack = 1 + 16 * rounding_error;
-
-/// A ray along an axis is taken to stray from it by this much.
-inline constexpr float least_slope = 1e-20F;
-
-LUCIDA_KERNEL float safe_inverse(float x) { return 1 / copysign(max(abs(x), least_slope), x); }
-
 }  // namespace lucida

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "trace/layout.h"
-#include "trace/world.h"
+#include "trace/traversal.h"
 
 namespace lucida {
 

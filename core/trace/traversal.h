@@ -19,6 +19,14 @@ void trace_tiny_tree(const Tree& tree, Scratch& scratch, Query query, int count,
 void intersect_piece(const Tree& tree, const Instance* instance, Hit piece, Scratch& scratch, Query query, int count,
                      Lanes<Ray> rays, Lanes<Hit> hits);
 
+/// Boxes are padded for the rounding of their own coordinates; this factor covers that of the ray's.
+inline constexpr float box_slack = 1 + 16 * rounding_error;
+
+/// A ray along an axis is taken to stray from it by this much.
+inline constexpr float least_slope = 1e-20F;
+
+LUCIDA_KERNEL float safe_inverse(float x) { return 1 / copysign(max(abs(x), least_slope), x); }
+
 /// The hit that a search starts from. A ray that cannot be traced is finished at once.
 LUCIDA_KERNEL Hit first_guess(const Ray& ray, bool wanted) {
     const float size = length_squared(ray.direction) + (ray.origin.x + ray.origin.y + ray.origin.z) * 0;

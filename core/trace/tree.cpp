@@ -43,12 +43,12 @@ Tree::Tree(std::span<const Placement> placements, bool hurry) {
                                                   Buffer(mapped_vertices * sizeof(Vertex)));
     storage = memory;
     list_pieces(*memory);
-    auto* const list = reinterpret_cast<Record*>(memory->records.data());
+    Record* const list = memory->records.as<Record>().data();
     records = {list, primitives + 1};
     list[primitives].member = static_cast<uint32_t>(members.size());
 
     std::vector<Vertex*> mapped(members.size());
-    auto* next = reinterpret_cast<Vertex*>(memory->vertices.data());
+    Vertex* next = memory->vertices.as<Vertex>().data();
     for (uint32_t index = 0; index < members.size(); ++index) {
         Member& member = members[index];
         mapped[index] = next;

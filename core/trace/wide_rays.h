@@ -3,7 +3,7 @@
 
 #include "trace/layout.h"
 #include "trace/quad_test.h"
-#include "trace/world.h"
+#include "trace/traversal.h"
 
 namespace lucida {
 
